@@ -1,0 +1,3 @@
+//! Benchmarks of `crash`.
+
+fn main() {}

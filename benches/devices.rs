@@ -1,0 +1,3 @@
+//! Benchmarks of `devices`.
+
+fn main() {}

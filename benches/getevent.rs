@@ -1,0 +1,3 @@
+//! Benchmarks of `getevent`.
+
+fn main() {}

@@ -1,0 +1,3 @@
+//! Benchmarks of `lcs`.
+
+fn main() {}

@@ -1,0 +1,3 @@
+//! Benchmarks of `oracle`.
+
+fn main() {}

@@ -1,0 +1,3 @@
+//! Benchmarks of `profile`.
+
+fn main() {}

@@ -1,0 +1,5 @@
+//! The `lcs.*` comparisons.
+
+use crate::harness::Ratios;
+
+pub(crate) fn run(_ratios: &Ratios) {}

@@ -1,0 +1,5 @@
+//! The `oracle.*` comparisons.
+
+use crate::harness::Ratios;
+
+pub(crate) fn run(_ratios: &Ratios) {}

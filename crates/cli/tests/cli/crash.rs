@@ -1,0 +1,1 @@
+//! The `crash` commands, as a user runs them.

@@ -1,0 +1,1 @@
+//! The `crowd` commands, as a user runs them.

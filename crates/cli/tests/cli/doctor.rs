@@ -1,0 +1,1 @@
+//! The `doctor` commands, as a user runs them.

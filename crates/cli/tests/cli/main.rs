@@ -1,0 +1,9 @@
+//! The binary, run as a user runs it.
+
+mod crash;
+mod crowd;
+mod doctor;
+mod oracle;
+mod profile;
+mod support;
+mod touch;

@@ -1,0 +1,1 @@
+//! The `oracle` commands, as a user runs them.

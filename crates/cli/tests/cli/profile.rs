@@ -1,0 +1,1 @@
+//! The `profile` commands, as a user runs them.

@@ -1,0 +1,36 @@
+//! Running the binary and reading what it says.
+
+use std::path::{Path, PathBuf};
+
+use assert_cmd::Command;
+use serde_json::Value;
+
+/// The binary, started in `folder`.
+pub(crate) fn reenact(folder: &Path) -> Command {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_reenact"));
+    command.current_dir(folder);
+    command
+}
+
+/// Runs the command with `--json`, checks its exit status and parses its output.
+#[track_caller]
+pub(crate) fn json(command: &mut Command, status: i32) -> Value {
+    let run = command.arg("--json").assert().code(status);
+    serde_json::from_slice(&run.get_output().stdout).expect("one JSON value on standard output")
+}
+
+/// Checks that the command ends with exit status 2 and a message that holds `cause`.
+#[track_caller]
+pub(crate) fn refused(command: &mut Command, cause: &str) {
+    let run = command.assert().code(2);
+    let message = String::from_utf8_lossy(&run.get_output().stderr);
+    assert!(message.contains(cause), "{cause:?} is not in {message:?}");
+}
+
+/// A path in the `shared` folder beside the checkout. Only ignored tests may ask for one.
+#[track_caller]
+pub(crate) fn shared(path: &str) -> PathBuf {
+    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../../shared").join(path);
+    assert!(path.exists(), "{} is missing", path.display());
+    path
+}

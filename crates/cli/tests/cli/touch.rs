@@ -1,0 +1,1 @@
+//! The `touch` commands, as a user runs them.

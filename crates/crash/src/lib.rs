@@ -1,0 +1,1 @@
+//! Android crash text to frames, retracing, and "is this the same crash?".

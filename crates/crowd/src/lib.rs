@@ -1,0 +1,1 @@
+//! Review tasks for people, and aggregation of their votes.

@@ -1,0 +1,1 @@
+//! The Device trait for driving an Android app, with adb and Appium back ends.

@@ -1,0 +1,1 @@
+//! Experiments over crash-reproduction suites: baselines and statistics.

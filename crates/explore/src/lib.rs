@@ -1,0 +1,1 @@
+//! Search the UI of an Android app for the steps that raise a crash.

@@ -1,0 +1,92 @@
+//! JSON files that say what they are.
+
+use std::path::Path;
+
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+
+use crate::Error;
+
+/// A stored JSON format: an object whose `format` and `version` fields come first.
+///
+/// ```
+/// #[derive(serde::Serialize, serde::Deserialize)]
+/// struct Note { text: String }
+///
+/// const NOTE: reenact_files::Format = reenact_files::Format::new("note", 1, 4096);
+/// let json = NOTE.to_json(&Note { text: "hi".into() })?;
+/// assert_eq!(NOTE.from_json::<Note>(json.as_bytes())?.text, "hi");
+/// assert!(NOTE.from_json::<Note>(br#"{"version": 2, "text": "hi"}"#).is_err());
+/// # Ok::<(), reenact_files::Error>(())
+/// ```
+#[derive(Clone, Copy, Debug)]
+pub struct Format {
+    name: &'static str,
+    version: u32,
+    limit: u64,
+}
+
+#[derive(Serialize)]
+struct Stamped<'a, T> {
+    format: &'static str,
+    version: u32,
+    #[serde(flatten)]
+    content: &'a T,
+}
+
+#[derive(Deserialize)]
+#[serde(expecting = "a JSON object")]
+struct Stamp {
+    format: Option<String>,
+    version: u64,
+}
+
+impl Format {
+    /// A format at its current `version`, whose files have at most `limit` bytes.
+    pub const fn new(name: &'static str, version: u32, limit: u64) -> Self {
+        Self { name, version, limit }
+    }
+
+    /// The content, which must serialise as an object, stamped and indented.
+    pub fn to_json<T: Serialize>(&self, content: &T) -> Result<String, Error> {
+        let stamped = Stamped { format: self.name, version: self.version, content };
+        let json = serde_json::to_string_pretty(&stamped).map_err(|error| self.malformed(error))?;
+        Ok(json + "\n")
+    }
+
+    /// Reads any encoding. Refuses another format, and a version that is newer than this one.
+    pub fn from_json<T: DeserializeOwned>(&self, bytes: &[u8]) -> Result<T, Error> {
+        if bytes.len() as u64 > self.limit {
+            return Err(Error::TooLarge { limit: self.limit });
+        }
+        let text = crate::decode(bytes)?;
+        if text.trim().is_empty() {
+            return Err(self.malformed("the file is empty"));
+        }
+        let stamp: Stamp = serde_json::from_str(&text).map_err(|error| self.malformed(error))?;
+        if let Some(other) = stamp.format.filter(|format| format != self.name) {
+            return Err(self.malformed(format_args!("its format is {other:?}")));
+        }
+        if stamp.version > self.version.into() {
+            let (format, found, supported) = (self.name, stamp.version, self.version);
+            return Err(Error::Newer { format, found, supported });
+        }
+        serde_json::from_str(&text).map_err(|error| self.malformed(error))
+    }
+
+    /// Writes the file atomically.
+    pub fn save<T: Serialize>(&self, path: impl AsRef<Path>, content: &T) -> Result<(), Error> {
+        crate::write(path, self.to_json(content)?)
+    }
+
+    /// Reads the file as [`from_json`](Self::from_json) does.
+    pub fn load<T: DeserializeOwned>(&self, path: impl AsRef<Path>) -> Result<T, Error> {
+        let path = path.as_ref();
+        self.from_json(&crate::read(path, self.limit)?).map_err(|error| error.in_file(path))
+    }
+
+    /// An error for content that parses but breaks a rule of this format.
+    pub fn malformed(&self, problem: impl ToString) -> Error {
+        Error::Malformed { format: self.name, problem: problem.to_string() }
+    }
+}

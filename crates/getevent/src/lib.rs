@@ -1,0 +1,1 @@
+//! Kernel input events to gestures, and back.

@@ -1,0 +1,1 @@
+//! Longest common subsequences: length, shortest span, and an index over many sequences.

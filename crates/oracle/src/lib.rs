@@ -1,0 +1,1 @@
+//! Invariants over runs of an app: learn them, check them.

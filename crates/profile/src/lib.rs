@@ -1,0 +1,1 @@
+//! ART and Dalvik method traces as call sequences.

@@ -1,0 +1,1 @@
+//! Scripts of UI steps: run, minimise, verify and export them.

@@ -1,0 +1,1 @@
+//! Android screens: widgets, names, actions, selectors and abstract states.
