@@ -1,0 +1,203 @@
+//! Finding a widget again, on another run or another screen size.
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+use crate::{Action, Flag, Screen, Widget, mask_numbers};
+
+/// What identifies a widget, with no pixels.
+///
+/// The `id` and `label` decide. The other fields only choose among widgets that share both.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Selector {
+    #[serde(skip_serializing_if = "String::is_empty")]
+    class: String,
+    #[serde(skip_serializing_if = "String::is_empty")]
+    id: String,
+    #[serde(skip_serializing_if = "String::is_empty")]
+    label: String,
+    /// For a widget that has twins: the label of its row, or the text beside it.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    near: String,
+    /// The id of the nearest ancestor that has one.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    within: String,
+    /// Its place among the widgets of that class and id within that ancestor.
+    #[serde(skip_serializing_if = "is_default")]
+    index: usize,
+    /// The app gave the id to this widget alone, so the label may change.
+    #[serde(skip_serializing_if = "is_default")]
+    unique_id: bool,
+}
+
+fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
+}
+
+impl Selector {
+    /// The widget with this id, as in `save`.
+    pub fn by_id(id: impl Into<String>) -> Self {
+        Self { id: id.into(), ..Self::default() }
+    }
+
+    /// The widget with this [label](Widget::label).
+    pub fn by_label(label: impl Into<String>) -> Self {
+        Self { label: label.into(), ..Self::default() }
+    }
+
+    /// Describes `widget` as the target of `action`.
+    pub fn of(widget: Widget<'_>, action: &Action) -> Self {
+        let others = || widget.screen().widgets().filter(|w| *w != widget && w.is(Flag::Visible));
+        let label = label_for(widget, action);
+        let has_twin = others().any(|other| {
+            other.id() == widget.id() && other.takes(action) && label_for(other, action) == label
+        });
+        let in_row = widget.row().is_some_and(|row| row != widget);
+        let near = if has_twin || in_row && label.is_empty() { context(widget) } else { "" };
+        let own_id = !widget.id().is_empty() && !widget.resource_id().starts_with("android:");
+        Self {
+            class: widget.class().to_owned(),
+            id: widget.id().to_owned(),
+            label: label.to_owned(),
+            near: near.to_owned(),
+            within: container(widget).to_owned(),
+            index: place(widget, action),
+            unique_id: own_id && widget.row().is_none() && others().all(|w| w.id() != widget.id()),
+        }
+    }
+
+    /// The widget's class, or the empty string.
+    pub fn class(&self) -> &str {
+        &self.class
+    }
+
+    /// The widget's [id](Widget::id), or the empty string.
+    pub fn id(&self) -> &str {
+        &self.id
+    }
+
+    /// The widget's [label](Widget::label), or the empty string.
+    pub fn label(&self) -> &str {
+        &self.label
+    }
+
+    /// The widget at the same place whatever it reads, for rows whose content differs on each run.
+    #[must_use]
+    pub fn by_position(&self) -> Self {
+        Self { label: String::new(), near: String::new(), ..self.clone() }
+    }
+
+    /// The enabled widget of `screen` that fits best as the target of `action`.
+    ///
+    /// Counters and times in the label may have changed, and so may the label of a widget with an
+    /// id of its own. A row that is gone is not replaced by its neighbour.
+    pub fn find<'a>(&self, screen: &'a Screen, action: &Action) -> Option<Widget<'a>> {
+        let masked = mask_numbers(&self.label).to_lowercase();
+        let fits: Vec<_> = screen
+            .widgets()
+            .filter(|widget| widget.is(Flag::Visible) && !widget.bounds().is_empty())
+            .filter_map(|widget| Some((self.fit(widget, action, &masked)?, widget)))
+            .collect();
+        let best = fits.iter().map(|(fit, _)| *fit).min()?;
+        let equals = fits.iter().filter(|(fit, _)| *fit == best).map(|(_, widget)| *widget);
+        let by_position = self.label.is_empty() && self.near.is_empty();
+        if best >= Fit::OtherNumbers && equals.clone().filter(|w| w.takes(action)).count() > 1 {
+            // "Item 3" among "Item 1" and "Item 2" is missing, not renumbered.
+            return None;
+        }
+        let found = equals.min_by_key(|&widget| {
+            (
+                !widget.takes(action),
+                container(widget) != self.within,
+                widget.class() != self.class,
+                place(widget, action).abs_diff(self.index),
+            )
+        })?;
+        let misplaced = by_position && !self.unique_id && place(found, action) != self.index;
+        (found.is(Flag::Enabled) && !misplaced).then_some(found)
+    }
+
+    fn fit(&self, widget: Widget<'_>, action: &Action, masked_label: &str) -> Option<Fit> {
+        let same_id = widget.id() == self.id;
+        // A selector written by hand may give a label alone.
+        let any_id = self.id.is_empty() && self.class.is_empty();
+        let same_kind = any_id || same_id && (!self.id.is_empty() || widget.class() == self.class);
+        let renamed = !same_kind && widget.class() == self.class && !self.label.is_empty();
+        if !same_kind && !renamed {
+            return None;
+        }
+        if !self.near.is_empty() && !alike(context(widget), &self.near, widget) {
+            return None;
+        }
+        if self.label.is_empty() {
+            // With no id either, only the surroundings say which widget this is.
+            let known = !self.id.is_empty() || container(widget) == self.within;
+            return known.then_some(Fit::Exact);
+        }
+        let label = label_for(widget, action);
+        match (same_kind, label == self.label) {
+            (true, true) => Some(Fit::Exact),
+            (false, true) => Some(Fit::OtherId),
+            (false, false) => None,
+            _ if mask_numbers(label).to_lowercase() == masked_label => Some(Fit::OtherNumbers),
+            _ => (self.unique_id && widget.row().is_none()).then_some(Fit::OtherLabel),
+        }
+    }
+
+    pub(crate) fn is_blank(&self) -> bool {
+        self.class.is_empty() && self.id.is_empty() && self.label.is_empty()
+    }
+}
+
+/// From the best to the worst.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Fit {
+    Exact,
+    OtherNumbers,
+    OtherLabel,
+    OtherId,
+}
+
+impl fmt::Display for Selector {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let name = [&self.label, &self.id, &self.class].into_iter().find(|name| !name.is_empty());
+        write!(f, "“{}”", name.map_or("", String::as_str))
+    }
+}
+
+/// A container's label would be its first row's, which scrolling changes.
+fn label_for<'a>(widget: Widget<'a>, action: &Action) -> &'a str {
+    if widget.is_list() || action.is_stroke() && widget.is(Flag::Scrollable) {
+        widget.own_label()
+    } else {
+        widget.label()
+    }
+}
+
+fn context(widget: Widget<'_>) -> &str {
+    match widget.row().filter(|row| *row != widget) {
+        Some(row) => row.label(),
+        None => widget.neighbour_label(),
+    }
+}
+
+/// Numbers tell rows apart, but beside a lone control they are a counter.
+fn alike(found: &str, wanted: &str, widget: Widget<'_>) -> bool {
+    let only_row = widget.row().and_then(Widget::parent).is_none_or(|l| l.children().count() == 1);
+    found == wanted || only_row && mask_numbers(found) == mask_numbers(wanted)
+}
+
+fn container(widget: Widget<'_>) -> &str {
+    widget.ancestors().map(Widget::id).find(|id| !id.is_empty()).unwrap_or_default()
+}
+
+fn place(widget: Widget<'_>, action: &Action) -> usize {
+    let earlier = widget.screen().widgets().take(widget.index());
+    earlier
+        .filter(|other| other.class() == widget.class() && other.id() == widget.id())
+        .filter(|other| other.is(Flag::Visible) && other.takes(action) == widget.takes(action))
+        .filter(|other| container(*other) == container(widget))
+        .count()
+}

@@ -1,0 +1,187 @@
+//! One thing that a person does, as scripts, runs and reports hold it.
+
+use serde::{Deserialize, Serialize};
+
+use crate::{Action, Offer, Point, Rect, Screen, Selector, Widget};
+
+/// An [`Action`], the widget that it is done to, and a sentence that says so.
+///
+/// ```json
+/// {"action": "tap", "description": "Tap “Save”", "bounds": [0, 0, 200, 100],
+///  "widget": {"class": "android.widget.Button", "label": "Save"}}
+/// ```
+///
+/// `bounds` are where the widget was. `point` is there where the step does not land at their
+/// centre. A step with no `widget` is played at those pixels.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(try_from = "Unchecked")]
+pub struct Step {
+    #[serde(flatten)]
+    action: Action,
+    description: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    bounds: Option<Rect>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    point: Option<Point>,
+    #[serde(rename = "widget", skip_serializing_if = "Option::is_none")]
+    selector: Option<Selector>,
+}
+
+impl Step {
+    /// An action on the app or the device, such as a key or a rotation.
+    ///
+    /// An action that [needs a widget](Action::needs_widget) comes from [`Screen::step`] or
+    /// [`Step::at`]; made here, it cannot be played.
+    pub fn new(action: Action) -> Self {
+        let description = action.sentence("the screen");
+        Self { action, description, bounds: None, point: None, selector: None }
+    }
+
+    /// An action at the centre of these pixels, whatever is there.
+    pub fn at(action: Action, bounds: Rect) -> Self {
+        let Point { x, y } = bounds.centre();
+        let description = action.sentence(&format!("the screen at {x}, {y}"));
+        Self { action, description, bounds: Some(bounds), point: None, selector: None }
+    }
+
+    /// An action on whatever the selector finds when the step is played.
+    pub fn on(action: Action, selector: Selector) -> Self {
+        let description = action.sentence(&selector.to_string());
+        Self { action, description, bounds: None, point: None, selector: Some(selector) }
+    }
+
+    /// The same step in other words.
+    #[must_use]
+    pub fn described(mut self, description: impl Into<String>) -> Self {
+        self.description = description.into();
+        self
+    }
+
+    /// What it does.
+    pub fn action(&self) -> &Action {
+        &self.action
+    }
+
+    /// The sentence for a person, as in `Tap “Settings”`.
+    pub fn description(&self) -> &str {
+        &self.description
+    }
+
+    /// Where the widget was.
+    pub fn bounds(&self) -> Option<Rect> {
+        self.bounds
+    }
+
+    /// Where the finger lands. For a scroll or a swipe, the middle of its way.
+    pub fn point(&self) -> Option<Point> {
+        self.point.or(self.bounds.map(Rect::centre))
+    }
+
+    /// What finds the widget again.
+    pub fn selector(&self) -> Option<&Selector> {
+        self.selector.as_ref()
+    }
+
+    /// The widget of `screen` that the step is done to.
+    pub fn target<'a>(&self, screen: &'a Screen) -> Option<Widget<'a>> {
+        match &self.selector {
+            Some(selector) => selector.find(screen, &self.action),
+            None => screen.receiver(&self.action, self.point()?),
+        }
+    }
+
+    /// The step as it would be done on `screen`, with its bounds and point there.
+    ///
+    /// `None` where its widget is missing, disabled or covered, or its pixels are off the screen.
+    pub fn locate(&self, screen: &Screen) -> Option<Self> {
+        if !self.action.needs_widget() {
+            return Some(self.clone());
+        }
+        let widget = self.target(screen)?;
+        if self.selector.is_none() {
+            return Some(self.clone());
+        }
+        let offer = widget.offer(self.action.clone())?;
+        Some(self.clone().placed(widget.bounds(), offer.point()))
+    }
+
+    fn placed(self, bounds: Rect, point: Point) -> Self {
+        Self { bounds: Some(bounds), point: (point != bounds.centre()).then_some(point), ..self }
+    }
+}
+
+impl Screen {
+    /// The step that takes up one of this screen's offers.
+    ///
+    /// # Panics
+    ///
+    /// May panic if the offer is another screen's.
+    pub fn step(&self, offer: &Offer) -> Step {
+        let widget = self.widget(offer.widget()).expect("an offer of this screen");
+        let description = offer.action().sentence(&in_a_sentence(widget));
+        Step::on(offer.action().clone(), Selector::of(widget, offer.action()))
+            .described(description)
+            .placed(widget.bounds(), offer.point())
+    }
+}
+
+fn in_a_sentence(widget: Widget<'_>) -> String {
+    let name = widget.name();
+    if widget.is_list() {
+        "the list".to_owned()
+    } else if widget.is(crate::Flag::Scrollable) && !widget.takes_touch() {
+        "the page".to_owned()
+    } else if name == widget.kind() {
+        format!("the {name} {}", whereabouts(widget))
+    } else if widget.label().is_empty() && name == widget.neighbour_label() {
+        format!("the {} beside “{name}”", widget.kind())
+    } else {
+        format!("“{name}”")
+    }
+}
+
+fn whereabouts(widget: Widget<'_>) -> &'static str {
+    const PLACES: [[&str; 3]; 3] = [
+        ["at the top left", "at the top", "at the top right"],
+        ["on the left", "in the middle", "on the right"],
+        ["at the bottom left", "at the bottom", "at the bottom right"],
+    ];
+    let (screen, centre) = (widget.screen().bounds(), widget.bounds().centre());
+    let (first, second) = (screen.at_percent(33, 33), screen.at_percent(67, 67));
+    let third =
+        |at: i32, first: i32, second: i32| usize::from(at > first) + usize::from(at > second);
+    PLACES[third(centre.y, first.y, second.y)][third(centre.x, first.x, second.x)]
+}
+
+#[derive(Deserialize)]
+#[serde(expecting = "a step: an object with an `action`")]
+struct Unchecked {
+    #[serde(flatten)]
+    action: Action,
+    description: Option<String>,
+    bounds: Option<Rect>,
+    point: Option<Point>,
+    widget: Option<Selector>,
+}
+
+impl TryFrom<Unchecked> for Step {
+    type Error = &'static str;
+
+    fn try_from(step: Unchecked) -> Result<Self, Self::Error> {
+        let Unchecked { action, description, bounds, point, widget } = step;
+        let pixel = point.map(|Point { x, y }| Rect::new(x, y, x, y));
+        let plain = match (widget, bounds.or(pixel)) {
+            (Some(selector), _) if selector.is_blank() => {
+                return Err("a step's `widget` needs an `id`, a `label` or a `class`");
+            }
+            (Some(selector), _) => Self::on(action, selector),
+            (None, Some(bounds)) => Self::at(action, bounds),
+            (None, None) if action.needs_widget() => {
+                return Err("a step on a widget needs `widget` or `bounds`");
+            }
+            (None, None) => Self::new(action),
+        };
+        let description = description.unwrap_or_else(|| plain.description.clone());
+        Ok(Self { description, bounds, point, ..plain })
+    }
+}
