@@ -1,1 +1,26 @@
-//! The Device trait for driving an Android app, with adb and Appium back ends.
+//! The [`Device`] trait for driving an Android app, with adb and Appium back ends.
+//!
+//! A device is bound to one [`App`]. It takes an [`Input`] (points and keys, never widgets), waits
+//! for the screen to settle, and answers with an [`Observation`]: the screen, its activity, and
+//! what the app's crashes wrote to the log. It is slow, and any call can fail with an [`Error`].
+//!
+//! ```
+//! use reenact_device::{Device, Error, Input};
+//!
+//! /// Taps the first thing that the app offers, and says whether that crashed it.
+//! fn poke(device: &mut dyn Device) -> Result<bool, Error> {
+//!     let first = device.restart()?;
+//!     let Some(offer) = first.screen().offers().first() else { return Ok(false) };
+//!     Ok(!device.perform(&Input::Tap(offer.point()))?.log().is_empty())
+//! }
+//! ```
+
+mod app;
+mod device;
+mod error;
+mod input;
+
+pub use app::App;
+pub use device::{Capability, Device, Observation};
+pub use error::Error;
+pub use input::Input;

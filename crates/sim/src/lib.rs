@@ -1,1 +1,22 @@
 //! An Android device with no phone: recorded apps, a demo app, planted faults.
+//!
+//! Everything here is a [`Device`](reenact_device::Device) that shows only what adb would.
+//!
+//! - [`RecordedApp`] plays a DroidBot recording of a real app. A [`Case`] plants crashes in one.
+//! - [`demo`] is a bill splitter with real state and planted faults.
+//! - [`Unreliable`] makes any device slow, or makes it drop taps and show half-drawn screens.
+//! - [`phone`] puts any of them behind the protocols that real phones speak.
+
+mod case;
+pub mod demo;
+mod error;
+mod launcher;
+pub mod phone;
+mod playback;
+mod recorded;
+mod unreliable;
+
+pub use case::Case;
+pub use error::Error;
+pub use recorded::RecordedApp;
+pub use unreliable::Unreliable;

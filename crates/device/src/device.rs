@@ -1,0 +1,142 @@
+use std::time::Duration;
+
+use reenact_ui::Screen;
+
+use crate::{App, Error, Input};
+
+/// Something that runs an Android app: a phone, an emulator, a farm's session or a simulation.
+///
+/// It does one thing at a time. Several devices are several threads.
+pub trait Device: Send {
+    /// What a person calls it, as in `adb:emulator-5554`. Never holds a credential.
+    fn name(&self) -> &str;
+
+    /// The app that it drives.
+    fn app(&self) -> &App;
+
+    /// Whether it can do something that not every device can.
+    fn supports(&self, capability: Capability) -> bool {
+        let _ = capability;
+        false
+    }
+
+    /// Makes a clean start: stops the app, clears its data if the device
+    /// [may](Capability::ClearData), returns to upright, light and online, and launches it.
+    ///
+    /// A crash at launch is in the observation. A crash from before is not.
+    fn restart(&mut self) -> Result<Observation, Error>;
+
+    /// Does the input, waits for the screen to settle, and observes.
+    fn perform(&mut self, input: &Input) -> Result<Observation, Error>;
+
+    /// Observes without acting.
+    fn observe(&mut self) -> Result<Observation, Error>;
+
+    /// Observes once the app has crashed or `patience` has passed, for a crash that comes late.
+    fn linger(&mut self, patience: Duration) -> Result<Observation, Error> {
+        let _ = patience;
+        self.observe()
+    }
+
+    /// The display as PNG or JPEG, or `None` where the device has no picture to give.
+    fn screenshot(&mut self) -> Result<Option<Vec<u8>>, Error> {
+        Ok(None)
+    }
+
+    /// Puts back what was changed and lets go of the device. Dropping does the same, silently.
+    fn close(&mut self) -> Result<(), Error> {
+        Ok(())
+    }
+}
+
+/// Something that only some devices can do, or may.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Capability {
+    /// A restart clears the app's data. On a phone that takes its owner's consent.
+    ClearData,
+    /// [`Input::Rotate`].
+    Rotate,
+    /// [`Input::DarkMode`].
+    DarkMode,
+    /// [`Input::Background`].
+    Background,
+    /// [`Input::ProcessDeath`].
+    ProcessDeath,
+    /// [`Input::Offline`]. Never where that would cut the link to the device.
+    Offline,
+    /// [`Input::DenyPermissions`].
+    DenyPermissions,
+    /// [`Input::OpenLink`].
+    OpenLink,
+}
+
+/// What a device shows after a call.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Observation {
+    screen: Screen,
+    log: String,
+}
+
+impl Observation {
+    /// The screen of an app that has not crashed.
+    pub fn new(screen: Screen) -> Self {
+        Self { screen, log: String::new() }
+    }
+
+    /// Sets the [log](Self::log).
+    #[must_use]
+    pub fn with_log(mut self, log: impl Into<String>) -> Self {
+        self.log = log.into();
+        self
+    }
+
+    /// The hierarchy with its activity and fragments. It may be another app's.
+    pub fn screen(&self) -> &Screen {
+        &self.screen
+    }
+
+    /// The logcat lines of each crash or ANR of the app's own processes since the last
+    /// observation. A crash is given whole and once. Empty where there was none.
+    pub fn log(&self) -> &str {
+        &self.log
+    }
+}
+
+impl<D: Device + ?Sized> Device for Box<D> {
+    fn name(&self) -> &str {
+        (**self).name()
+    }
+
+    fn app(&self) -> &App {
+        (**self).app()
+    }
+
+    fn supports(&self, capability: Capability) -> bool {
+        (**self).supports(capability)
+    }
+
+    fn restart(&mut self) -> Result<Observation, Error> {
+        (**self).restart()
+    }
+
+    fn perform(&mut self, input: &Input) -> Result<Observation, Error> {
+        (**self).perform(input)
+    }
+
+    fn observe(&mut self) -> Result<Observation, Error> {
+        (**self).observe()
+    }
+
+    fn linger(&mut self, patience: Duration) -> Result<Observation, Error> {
+        (**self).linger(patience)
+    }
+
+    fn screenshot(&mut self) -> Result<Option<Vec<u8>>, Error> {
+        (**self).screenshot()
+    }
+
+    fn close(&mut self) -> Result<(), Error> {
+        (**self).close()
+    }
+}

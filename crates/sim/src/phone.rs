@@ -1,0 +1,1 @@
+//! A simulated device behind a phone's protocols.
