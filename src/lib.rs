@@ -28,6 +28,8 @@ pub use reenact_sim as sim;
 #[cfg(feature = "ui")]
 pub use reenact_ui as ui;
 
+#[cfg(feature = "device")]
+pub mod connect;
 #[cfg(all(feature = "oracle", feature = "pipeline"))]
 pub mod patrol;
 #[cfg(all(feature = "oracle", feature = "crowd"))]

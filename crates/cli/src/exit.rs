@@ -13,6 +13,8 @@ pub(crate) const HELP: &str =
 pub(crate) enum Answer {
     Yes = 0,
     No = 1,
+    /// What was found until then has been saved and printed.
+    DeviceLost = 3,
 }
 
 const BAD_INPUT: u8 = 2;
@@ -23,11 +25,17 @@ pub(crate) fn finish(result: anyhow::Result<Answer>, output: &Output) -> ExitCod
         Err(error) if is_closed_pipe(&error) => ExitCode::SUCCESS,
         Err(error) => {
             output.error(format_args!("{error:#}"));
-            ExitCode::from(BAD_INPUT)
+            ExitCode::from(if blames_device(&error) { Answer::DeviceLost as u8 } else { BAD_INPUT })
         }
     }
 }
 
 fn is_closed_pipe(error: &anyhow::Error) -> bool {
     error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe)
+}
+
+fn blames_device(error: &anyhow::Error) -> bool {
+    use reenact::device::Error;
+    let mut causes = error.chain().filter_map(|cause| cause.downcast_ref::<Error>());
+    causes.any(|cause| !matches!(cause, Error::Setup(_)))
 }

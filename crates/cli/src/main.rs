@@ -1,8 +1,10 @@
 //! The `reenact` command line: arguments, progress and printing.
 
 mod commands;
+mod devices;
 mod exit;
 mod input;
+mod interrupt;
 mod output;
 
 use std::process::ExitCode;

@@ -1,0 +1,24 @@
+//! Ctrl-C asks the work to stop, so that results are saved and the device is put back.
+
+use std::sync::Once;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+static REQUESTED: AtomicBool = AtomicBool::new(false);
+
+/// From here on, the first Ctrl-C or termination signal only sets [`requested`].
+pub(crate) fn catch() {
+    static INSTALLED: Once = Once::new();
+    INSTALLED.call_once(|| {
+        // Without a handler the signal ends the program, and the next run restores the device.
+        let _ = ctrlc::set_handler(|| {
+            if REQUESTED.swap(true, Ordering::Relaxed) {
+                #[expect(clippy::exit, reason = "a second Ctrl-C means now")]
+                std::process::exit(130);
+            }
+        });
+    });
+}
+
+pub(crate) fn requested() -> bool {
+    REQUESTED.load(Ordering::Relaxed)
+}
