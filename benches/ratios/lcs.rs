@@ -1,5 +1,166 @@
-//! The `lcs.*` comparisons.
+//! The `lcs.*` comparisons. Each time is the sum over its queries, preparing them included.
 
-use crate::harness::Ratios;
+#[path = "../lcs/workload.rs"]
+mod workload;
 
-pub(crate) fn run(_ratios: &Ratios) {}
+use std::cmp::Reverse;
+use std::collections::BTreeSet;
+
+use rapidfuzz::distance::lcs_seq;
+use reenact::lcs::{Index, Query};
+
+use crate::harness::{Ratios, fastest};
+use workload::Workload;
+
+pub(crate) fn run(ratios: &Ratios) {
+    if ratios.wants("lcs.one_trace") {
+        let mut workload = Workload::new();
+        let queries = [workload.queries(16), workload.queries(64)].concat();
+        lengths(ratios, "lcs.one_trace", &queries, &workload.traces(1, 10_000_000));
+    }
+    if ratios.wants("lcs.many_traces") {
+        let mut workload = Workload::new();
+        lengths(ratios, "lcs.many_traces", &workload.queries(32), &workload.traces(10_000, 1000));
+    }
+    if ratios.wants("lcs.long") {
+        let mut workload = Workload::new();
+        lengths(ratios, "lcs.long", &workload.query_pair(100_000), &workload.traces(1, 100_000));
+    }
+    if ["lcs.rank", "lcs.two_threads", "lcs.tenfold_rank"].iter().any(|name| ratios.wants(name)) {
+        ranking(ratios);
+    }
+    if ["lcs.tenfold_length", "lcs.read_limit"].iter().any(|name| ratios.wants(name)) {
+        limits(ratios);
+    }
+}
+
+/// The peer gets the faster of its two entries for each query.
+fn lengths(ratios: &Ratios, name: &str, queries: &[Vec<u32>], traces: &[Vec<u32>]) {
+    let (mut seconds, mut peer_seconds) = (0.0, 0.0);
+    for query in queries {
+        let (ours, time) = fastest(7, || {
+            let mut query = Query::new(query);
+            traces.iter().map(|trace| query.length(trace)).collect::<Vec<_>>()
+        });
+        let symbols = || query.iter().copied();
+        let (batched, batched_time) = fastest(2, || {
+            let query = lcs_seq::BatchComparator::new(symbols());
+            traces.iter().map(|trace| query.similarity(trace.iter().copied())).collect::<Vec<_>>()
+        });
+        let (direct, direct_time) = fastest(2, || {
+            let length = |trace: &Vec<u32>| lcs_seq::similarity(symbols(), trace.iter().copied());
+            traces.iter().map(length).collect::<Vec<_>>()
+        });
+        assert!(ours == batched && ours == direct, "{name}: the lengths differ");
+        seconds += time;
+        peer_seconds += batched_time.min(direct_time);
+    }
+    ratios.report(name, seconds, "rapidfuzz 0.5", peer_seconds);
+}
+
+/// Algorithm 2's n: how many of the stack's methods a trace must have.
+const MIN_SHARED: usize = 3;
+const TOP: usize = 10;
+
+/// A trace's number, its LCS length and its shortest span.
+type Ranking = Vec<(usize, usize, usize)>;
+
+fn ranking(ratios: &Ratios) {
+    let mut workload = Workload::new();
+    let (queries, traces) = (workload.queries(16), workload.traces(10_000, 10_000));
+    let index = Index::new(&traces).expect("10⁸ calls fit");
+    let (ours, seconds) = rank(&index, &queries, 1);
+    if ratios.wants("lcs.rank") {
+        // Algorithm 1 stores each profile's unique methods, so the peer has them beforehand.
+        let unique: Vec<_> = traces.iter().map(|trace| unique(trace)).collect();
+        let plain = |query: &Vec<u32>| fastest(2, || algorithm_2(query, &traces, &unique));
+        let (theirs, times): (Vec<_>, Vec<_>) = queries.iter().map(plain).unzip();
+        assert_eq!(ours, theirs);
+        ratios.report("lcs.rank", seconds, "Algorithm 2 with plain DP", times.iter().sum());
+    }
+    if ratios.wants("lcs.two_threads") {
+        let (parallel, parallel_seconds) = rank(&index, &queries, 2);
+        assert_eq!(ours, parallel);
+        ratios.report("lcs.two_threads", parallel_seconds, "one thread", seconds);
+    }
+    if ratios.wants("lcs.tenfold_rank") {
+        let tenth = Index::new(&traces[..1000]).expect("10⁷ calls fit");
+        let tenth_seconds = rank(&tenth, &queries, 1).1;
+        ratios.report("lcs.tenfold_rank", seconds, "a tenth of the traces", tenth_seconds);
+    }
+}
+
+/// A round takes the queries in turn, so that none finds its own positions left in the cache.
+fn rank(index: &Index, queries: &[Vec<u32>], threads: usize) -> (Vec<Ranking>, f64) {
+    let top = |query: &Vec<u32>| {
+        let search = index.search(query).containing(query[query.len() - 1]).min_shared(MIN_SHARED);
+        let hits = search.top(TOP).into_iter();
+        hits.map(|hit| (hit.trace(), hit.matched().length(), hit.matched().span())).collect()
+    };
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().expect("threads start");
+    pool.install(|| fastest(20, || queries.iter().map(top).collect()))
+}
+
+fn unique(trace: &[u32]) -> Vec<u32> {
+    let mut symbols = trace.to_vec();
+    symbols.sort_unstable();
+    symbols.dedup();
+    symbols
+}
+
+fn algorithm_2(query: &[u32], traces: &[Vec<u32>], unique: &[Vec<u32>]) -> Ranking {
+    let methods: BTreeSet<u32> = query.iter().copied().collect();
+    let mut scored = Ranking::new();
+    for (number, (trace, unique)) in traces.iter().zip(unique).enumerate() {
+        let has = |method: &&u32| unique.binary_search(method).is_ok();
+        if has(&&query[query.len() - 1]) && methods.iter().filter(has).count() >= MIN_SHARED {
+            let (length, span) = plain_dp(query, trace);
+            scored.push((number, length, span));
+        }
+    }
+    scored.sort_by_key(|&(_, length, span)| {
+        Reverse(((length as f64 / span as f64).to_bits(), length))
+    });
+    scored.truncate(TOP);
+    scored
+}
+
+/// One pass over the table, one column in memory. A cell packs a length above its latest start.
+fn plain_dp(query: &[u32], trace: &[u32]) -> (usize, usize) {
+    let mut column = vec![0u64; query.len()];
+    let (mut length, mut span) = (0, 0);
+    for (position, call) in (0u64..).zip(trace) {
+        let (mut diagonal, mut above) = (0, 0);
+        for (cell, symbol) in column.iter_mut().zip(query) {
+            let extended = if symbol == call { position.max(diagonal) + (1 << 32) } else { 0 };
+            diagonal = *cell;
+            above = above.max(extended.max(*cell));
+            *cell = above;
+        }
+        let found = (above >> 32, position + 1 - (above & 0xffff_ffff));
+        if found.0 > length || found.1 < span {
+            (length, span) = found;
+        }
+    }
+    (length as usize, span as usize)
+}
+
+/// Traces too long for any cache, so that both sizes are read from memory.
+fn limits(ratios: &Ratios) {
+    let mut workload = Workload::new();
+    let queries = [workload.queries(16), workload.queries(64)].concat();
+    let scan = |trace: &[u32]| -> f64 {
+        queries.iter().map(|query| fastest(3, || Query::new(query).length(trace)).1).sum()
+    };
+    let trace = workload.trace(300_000_000);
+    let seconds = scan(&trace);
+    if ratios.wants("lcs.tenfold_length") {
+        let tenth_seconds = scan(&workload.trace(trace.len() / 10));
+        ratios.report("lcs.tenfold_length", seconds, "a tenth of the calls", tenth_seconds);
+    }
+    if ratios.wants("lcs.read_limit") {
+        let read = || std::hint::black_box(&trace).iter().fold(0, |all, call| all ^ call);
+        let read_seconds = fastest(9, read).1 * queries.len() as f64;
+        ratios.report("lcs.read_limit", seconds, "reading the trace", read_seconds);
+    }
+}

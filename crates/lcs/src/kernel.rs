@@ -1,0 +1,164 @@
+//! The inner loops, and the choice among them. This module and its child hold all `unsafe` code.
+
+#![cfg_attr(target_arch = "x86_64", expect(unsafe_code, reason = "vector instructions"))]
+
+#[cfg(target_arch = "x86_64")]
+mod x86;
+
+use std::fmt;
+
+use crate::filter::{Filter, Offsets};
+use crate::long::Line;
+
+/// The instructions that the inner loops use. The fastest is picked at run time; name another only
+/// to compare or test them.
+///
+/// ```
+/// use reenact_lcs::{Kernel, Query};
+///
+/// for kernel in Kernel::available() {
+///     assert_eq!(Query::with_kernel(&[1, 2], kernel).length(&[2, 1, 2]), 2, "{kernel}");
+/// }
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Kernel(Instructions);
+
+/// Only [`Kernel::available`] makes the vector variants, so each proves that the processor has them.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+enum Instructions {
+    Portable,
+    #[cfg(target_arch = "x86_64")]
+    Avx2,
+    #[cfg(target_arch = "x86_64")]
+    Avx512,
+}
+
+impl Kernel {
+    /// Plain Rust, which every machine runs.
+    pub const PORTABLE: Self = Self(Instructions::Portable);
+
+    /// The fastest kernel that this machine runs.
+    pub fn best() -> Self {
+        Self::available().last().unwrap_or(Self::PORTABLE)
+    }
+
+    /// The kernels that this machine runs, from the slowest to the fastest.
+    pub fn available() -> impl Iterator<Item = Self> {
+        [
+            Some(Instructions::Portable),
+            #[cfg(target_arch = "x86_64")]
+            x86::has_avx2().then_some(Instructions::Avx2),
+            #[cfg(target_arch = "x86_64")]
+            x86::has_avx512().then_some(Instructions::Avx512),
+        ]
+        .into_iter()
+        .flatten()
+        .map(Self)
+    }
+
+    /// Runs `work`, which must be `#[inline(always)]`, compiled for this kernel's instructions.
+    #[inline(always)]
+    pub(crate) fn vectorize<R>(self, work: impl FnOnce() -> R) -> R {
+        match self.0 {
+            Instructions::Portable => work(),
+            // SAFETY: the variant proves that the processor has the instructions.
+            #[cfg(target_arch = "x86_64")]
+            Instructions::Avx2 => unsafe { x86::with_avx2(work) },
+            // SAFETY: as above.
+            #[cfg(target_arch = "x86_64")]
+            Instructions::Avx512 => unsafe { x86::with_avx512(work) },
+        }
+    }
+
+    /// The offsets of the calls in `block` that are `wanted`, and of a few others. Vector kernels
+    /// ask `filter`, which must hold the wanted symbols.
+    #[inline(always)]
+    #[cfg_attr(not(target_arch = "x86_64"), expect(unused_variables))]
+    pub(crate) fn sift<'a>(
+        self,
+        filter: &Filter,
+        wanted: impl Fn(u32) -> bool,
+        block: &[u32],
+        offsets: &'a mut Offsets,
+    ) -> &'a [u32] {
+        let count = match self.0 {
+            Instructions::Portable => {
+                let mut count = 0;
+                for (offset, &call) in (0..).zip(block) {
+                    offsets[count] = offset;
+                    count += usize::from(wanted(call));
+                }
+                count
+            }
+            // SAFETY: the variant proves that the processor has the instructions.
+            #[cfg(target_arch = "x86_64")]
+            Instructions::Avx2 => unsafe { x86::sift_avx2(filter, block, offsets) },
+            // SAFETY: as above.
+            #[cfg(target_arch = "x86_64")]
+            Instructions::Avx512 => unsafe { x86::sift_avx512(filter, block, offsets) },
+        };
+        &offsets[..count]
+    }
+
+    /// Moves a strip's column on by each call's mask. A call's carry comes in from the strip before
+    /// and goes out to the next. Masks are empty past their first `WORDS` words.
+    pub(crate) fn advance_strip<'a, const LINES: usize, const WORDS: usize>(
+        self,
+        column: &mut [Line; LINES],
+        calls: impl Iterator<Item = (&'a [Line; LINES], &'a mut u8)>,
+    ) {
+        match self.0 {
+            Instructions::Portable => advance_strip::<LINES, WORDS>(column, calls),
+            // SAFETY: the variant proves that the processor has the instructions.
+            #[cfg(target_arch = "x86_64")]
+            Instructions::Avx2 => unsafe { x86::advance_strip_avx2(column, calls) },
+            // SAFETY: as above.
+            #[cfg(target_arch = "x86_64")]
+            Instructions::Avx512 => unsafe { x86::advance_strip_avx512(column, calls) },
+        }
+    }
+
+    /// How many of the ascending `positions` are below `bound`. Fastest if few are.
+    #[inline(always)]
+    pub(crate) fn count_below(self, positions: &[u32], bound: u32) -> usize {
+        match self.0 {
+            // SAFETY: the variant proves that the processor has the instructions.
+            #[cfg(target_arch = "x86_64")]
+            Instructions::Avx512 => unsafe { x86::count_below_avx512(positions, bound) },
+            _ => positions.partition_point(|&position| position < bound),
+        }
+    }
+}
+
+/// `portable`, `avx2` or `avx512`.
+impl fmt::Display for Kernel {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.pad(match self.0 {
+            Instructions::Portable => "portable",
+            #[cfg(target_arch = "x86_64")]
+            Instructions::Avx2 => "avx2",
+            #[cfg(target_arch = "x86_64")]
+            Instructions::Avx512 => "avx512",
+        })
+    }
+}
+
+fn advance_strip<'a, const LINES: usize, const WORDS: usize>(
+    column: &mut [Line; LINES],
+    calls: impl Iterator<Item = (&'a [Line; LINES], &'a mut u8)>,
+) {
+    let mut words: [u64; WORDS] = std::array::from_fn(|at| column[at / 8].0[at % 8]);
+    for (mask, carried) in calls {
+        let mut carry = *carried != 0;
+        for (at, word) in words.iter_mut().enumerate() {
+            let matched = *word & mask[at / 8].0[at % 8];
+            let sum;
+            (sum, carry) = word.carrying_add(matched, carry);
+            *word = sum | (*word ^ matched);
+        }
+        *carried = carry.into();
+    }
+    for (at, word) in words.into_iter().enumerate() {
+        column[at / 8].0[at % 8] = word;
+    }
+}
