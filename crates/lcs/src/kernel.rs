@@ -70,6 +70,16 @@ impl Kernel {
         }
     }
 
+    /// The same kernel with vectors of at most 256 bits, for loops that store a vector and at once
+    /// load one lane of it. With 512 bits, that load stalls.
+    pub(crate) fn narrow(self) -> Self {
+        match self.0 {
+            #[cfg(target_arch = "x86_64")]
+            Instructions::Avx512 => Self(Instructions::Avx2),
+            _ => self,
+        }
+    }
+
     /// The offsets of the calls in `block` that are `wanted`, and of a few others. Vector kernels
     /// ask `filter`, which must hold the wanted symbols.
     #[inline(always)]
@@ -121,13 +131,50 @@ impl Kernel {
     /// How many of the ascending `positions` are below `bound`. Fastest if few are.
     #[inline(always)]
     pub(crate) fn count_below(self, positions: &[u32], bound: u32) -> usize {
-        match self.0 {
-            // SAFETY: the variant proves that the processor has the instructions.
-            #[cfg(target_arch = "x86_64")]
-            Instructions::Avx512 => unsafe { x86::count_below_avx512(positions, bound) },
-            _ => positions.partition_point(|&position| position < bound),
+        let near = self.count_near_below(positions, bound);
+        if near < NEAR {
+            return near;
+        }
+        // Halving a long list misses the cache at each step, so guess as if it were evenly spread.
+        let (passed, last) = (positions[NEAR - 1], positions[positions.len() - 1]);
+        if last < bound {
+            return positions.len();
+        }
+        let share = (bound - passed) as f32 / (last - passed) as f32;
+        let guess = NEAR / 2 + (share * (positions.len() - NEAR) as f32) as usize;
+        let guess = guess.min(positions.len() - 1);
+        let halve = |part: &[u32]| part.partition_point(|&position| position < bound);
+        match self.count_near_below(&positions[guess..], bound) {
+            0 => halve(&positions[..guess]),
+            NEAR => guess + halve(&positions[guess..]),
+            near => guess + near,
         }
     }
+
+    /// The same among the first [`NEAR`] positions.
+    #[inline(always)]
+    fn count_near_below(self, positions: &[u32], bound: u32) -> usize {
+        match (self.0, positions.first_chunk::<NEAR>()) {
+            // SAFETY: the variant proves that the processor has the instructions.
+            #[cfg(target_arch = "x86_64")]
+            (Instructions::Avx512, _) => unsafe { x86::count_below_avx512(positions, bound) },
+            (_, Some(near)) => {
+                near.iter().map(|&position| u32::from(position < bound)).sum::<u32>() as usize
+            }
+            (_, None) => positions.partition_point(|&position| position < bound),
+        }
+    }
+}
+
+/// How many positions are compared at once: two of the widest vectors.
+const NEAR: usize = 32;
+
+/// Asks for `values` to be brought into the cache, where the machine has a way to ask.
+#[inline(always)]
+#[cfg_attr(not(target_arch = "x86_64"), expect(unused_variables))]
+pub(crate) fn prefetch(values: &[u32]) {
+    #[cfg(target_arch = "x86_64")]
+    values.iter().step_by(16).for_each(x86::prefetch);
 }
 
 /// `portable`, `avx2` or `avx512`.

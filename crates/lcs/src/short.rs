@@ -105,7 +105,7 @@ impl Short {
     }
 
     fn scan<const ROWS: usize>(&self, kernel: Kernel, trace: &[u32]) -> Match {
-        kernel.vectorize(
+        kernel.narrow().vectorize(
             #[inline(always)]
             || {
                 let (mut scan, mut offsets) = (NarrowScan::<ROWS>::new(), [0; _]);

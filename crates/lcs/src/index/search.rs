@@ -10,7 +10,11 @@ use rayon::prelude::*;
 
 use super::Index;
 use super::window::WindowFinder;
+use crate::kernel::prefetch;
 use crate::{Kernel, Match};
+
+/// How many positions of a symbol's next run are requested ahead.
+const PREFETCHED: usize = 256;
 
 /// A search of an [`Index`], which [`top`](Self::top) or [`all`](Self::all) runs.
 ///
@@ -187,6 +191,14 @@ impl<'a> Cursor<'a> {
             return &[];
         }
         self.runs.start += 1;
+        if !self.runs.is_empty() {
+            // Jumps through a run defeat the processor's own guess at what is read next.
+            let next = self.index.run_positions(self.runs.start);
+            prefetch(&next[..next.len().min(PREFETCHED)]);
+            let later = self.runs.end.min(self.runs.start + 32) - 1;
+            prefetch(&self.index.run_traces[later..=later]);
+            prefetch(&self.index.run_starts[later..=later]);
+        }
         self.index.run_positions(self.runs.start - 1)
     }
 }

@@ -6,6 +6,9 @@
 //!
 //! The score to beat limits the span. If the earliest end is e, no window within that limit starts
 //! before e − limit, so the next pass starts there. Most traces are ruled out in a few passes.
+//!
+//! The commonest symbols have most of the positions and lengthen a window least. Passes leave them
+//! out, as if they always matched, until the rest of the query fits the limit.
 
 use crate::span::WideScan;
 use crate::{Kernel, Match};
@@ -17,6 +20,8 @@ pub(super) struct WindowFinder<'a> {
     kernel: Kernel,
     /// For each row of the query whose symbol the trace has, its positions that are still of use.
     rows: Vec<&'a [u32]>,
+    /// The same without the commonest symbols.
+    rare_rows: Vec<&'a [u32]>,
     all_rows: Vec<&'a [u32]>,
     /// The earliest end of a subsequence of each length from 1.
     ends: Vec<u32>,
@@ -26,8 +31,8 @@ pub(super) struct WindowFinder<'a> {
 
 impl<'a> WindowFinder<'a> {
     pub(super) fn new(kernel: Kernel) -> Self {
-        let (rows, all_rows, ends, matches, scan) = Default::default();
-        Self { kernel, rows, all_rows, ends, matches, scan }
+        let (rows, rare_rows, all_rows, ends, matches, scan) = Default::default();
+        Self { kernel, rows, rare_rows, all_rows, ends, matches, scan }
     }
 
     /// The match, given each row's positions, of which there must be some. May be `None` if its score
@@ -45,8 +50,15 @@ impl<'a> WindowFinder<'a> {
         let (length, mut end) = self.longest();
         // Rounded up, since only the caller's comparison of scores is exact.
         let mut limit = if floor > 0.0 { (length as f64 / floor + 1.0) as u32 } else { NEVER };
-        let pass_cost = length * (self.rows.len() - length + 1);
-        let mut budget = 256 + 4 * self.rows.iter().map(|row| row.len()).sum::<usize>();
+        let spare = self.rows.len() - length;
+        let positions: usize = self.rows.iter().map(|row| row.len()).sum();
+        self.rare_rows.clear();
+        if positions >= 8 * self.rows.len() {
+            let is_rare = |row: &&&[u32]| row.len() * self.rows.len() * 4 <= positions * 3;
+            self.rare_rows.extend(self.rows.iter().filter(is_rare));
+        }
+
+        let mut budget = 256 + 4 * positions;
         let (mut from, mut best) = (0, None);
         while end != NEVER && limit as usize >= length {
             if end - from <= limit {
@@ -56,9 +68,14 @@ impl<'a> WindowFinder<'a> {
             }
             from = end - limit;
             // Periodic traces have many windows just over the limit, and jumping gains nothing.
-            let Some(left) = budget.checked_sub(pass_cost) else { return Some(self.scan_all()) };
+            let Some(left) = budget.checked_sub(length * (spare + 1)) else {
+                return Some(self.scan_all());
+            };
             budget = left;
-            end = self.earliest_end(length, from);
+            end = earliest_end(self.kernel, &mut self.rare_rows, spare, from, &mut self.ends);
+            if end != NEVER && end - from <= limit {
+                end = earliest_end(self.kernel, &mut self.rows, spare, from, &mut self.ends);
+            }
         }
         best
     }
@@ -77,20 +94,7 @@ impl<'a> WindowFinder<'a> {
         (length, self.ends[length - 1])
     }
 
-    /// How early a subsequence of `length` can end, among the calls from `from` on.
-    #[inline(always)]
-    fn earliest_end(&mut self, length: usize, from: u32) -> u32 {
-        let (ends, spare) = (&mut self.ends[..length], self.rows.len() - length);
-        ends.fill(NEVER);
-        for skipped in 0..spare {
-            follow_diagonal::<false>(self.kernel, &mut self.rows[skipped..], ends, from);
-        }
-        // The last diagonal asks each row for its earliest position, and `from` only grows.
-        follow_diagonal::<true>(self.kernel, &mut self.rows[spare..], ends, from);
-        ends[length - 1]
-    }
-
-    /// The mirror image of [`earliest_end`](Self::earliest_end), for an `end` that it returned.
+    /// The mirror image of [`earliest_end`], for an `end` that it returned.
     fn latest_start(&mut self, length: usize, end: u32) -> u32 {
         // One more than each start, so that 0 is none.
         let starts = &mut self.ends[..length];
@@ -128,6 +132,28 @@ impl<'a> WindowFinder<'a> {
         }
         self.scan.best()
     }
+}
+
+/// How early a subsequence that leaves out `spare` rows can end, among the calls from `from` on.
+#[inline(always)]
+fn earliest_end(
+    kernel: Kernel,
+    rows: &mut [&[u32]],
+    spare: usize,
+    from: u32,
+    ends: &mut [u32],
+) -> u32 {
+    if rows.len() <= spare {
+        return from;
+    }
+    let ends = &mut ends[..rows.len() - spare];
+    ends.fill(NEVER);
+    for skipped in 0..spare {
+        follow_diagonal::<false>(kernel, &mut rows[skipped..], ends, from);
+    }
+    // The last diagonal asks each row for its earliest position, and `from` only grows.
+    follow_diagonal::<true>(kernel, &mut rows[spare..], ends, from);
+    ends[ends.len() - 1]
 }
 
 /// Improves `ends[k]` with the subsequences whose last symbol is `rows[k]`, and returns how many

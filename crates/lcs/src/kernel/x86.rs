@@ -3,6 +3,7 @@
 use std::arch::x86_64::*;
 use std::mem::transmute;
 
+use super::NEAR;
 use crate::filter::{Filter, Offsets};
 use crate::long::Line;
 
@@ -15,10 +16,7 @@ pub(super) fn has_avx2() -> bool {
 }
 
 pub(super) fn has_avx512() -> bool {
-    has_avx2()
-        && is_x86_feature_detected!("avx512f")
-        && is_x86_feature_detected!("avx512bw")
-        && is_x86_feature_detected!("avx512dq")
+    has_avx2() && is_x86_feature_detected!("avx512f") && is_x86_feature_detected!("avx512dq")
 }
 
 #[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt")]
@@ -26,7 +24,7 @@ pub(super) fn with_avx2<R>(work: impl FnOnce() -> R) -> R {
     work()
 }
 
-#[target_feature(enable = "avx512f,avx512bw,avx512dq,bmi1,bmi2,lzcnt,popcnt")]
+#[target_feature(enable = "avx512f,avx512dq,bmi1,bmi2,lzcnt,popcnt")]
 pub(super) fn with_avx512<R>(work: impl FnOnce() -> R) -> R {
     work()
 }
@@ -52,6 +50,12 @@ casts! {
     from_words: [u64; 4] => __m256i;
     to_halves: Line => [__m256i; 2];
     from_halves: [__m256i; 2] => Line;
+}
+
+#[inline(always)]
+pub(super) fn prefetch(value: &u32) {
+    // SAFETY: every x86-64 processor has the instruction.
+    unsafe { _mm_prefetch::<_MM_HINT_T0>(std::ptr::from_ref(value).cast()) }
 }
 
 /// How many calls ahead of the sift memory is requested.
@@ -193,22 +197,16 @@ pub(super) fn advance_strip_avx2<'a, const LINES: usize>(
     *column = vectors.map(from_halves);
 }
 
+/// Counts among the first [`NEAR`] positions.
 #[inline]
-#[target_feature(enable = "avx512f,avx512bw,bmi2,popcnt")]
+#[target_feature(enable = "avx512f,bmi2,popcnt")]
 pub(super) fn count_below_avx512(positions: &[u32], bound: u32) -> usize {
-    const NEAR: usize = 64;
-    let lanes = _bzhi_u64(u64::MAX, positions.len().min(NEAR) as u32);
-    let mut count = 0;
-    for first in (0..NEAR).step_by(16) {
-        let lanes = (lanes >> first) as u16;
-        let address = positions.as_ptr().wrapping_add(first).cast();
-        // SAFETY: only the lanes in the mask are read, and they lie within the slice.
-        let near = unsafe { _mm512_maskz_loadu_epi32(lanes, address) };
-        let below = _mm512_mask_cmplt_epu32_mask(lanes, near, _mm512_set1_epi32(bound as i32));
-        count += below.count_ones() as usize;
+    let bound = _mm512_set1_epi32(bound as i32);
+    let count =
+        |(near, lanes)| _mm512_mask_cmplt_epu32_mask(lanes, near, bound).count_ones() as usize;
+    if let Some(near) = positions.first_chunk::<NEAR>() {
+        return near.as_chunks().0.iter().map(|&lanes| count((from_16(lanes), u16::MAX))).sum();
     }
-    if count < NEAR {
-        return count;
-    }
-    NEAR + positions[NEAR..].partition_point(|&position| position < bound)
+    let (first, second) = positions.split_at(positions.len().min(16));
+    count(load_up_to_16(first)) + count(load_up_to_16(second))
 }
