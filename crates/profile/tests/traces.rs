@@ -5,7 +5,9 @@ use std::time::Duration;
 
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
-use reenact_profile::{Clock, Error, Format, Method, Profile, Reader, Warning, Weight, Writer};
+use reenact_profile::{
+    Call, Clock, Error, Format, Method, Profile, Reader, Warning, Weight, Writer,
+};
 
 const FORMATS: [Format; 9] = [
     Format::V1,
@@ -316,6 +318,21 @@ proptest! {
             let profile = Reader::new().read(Trickle(&trace(format, &records), step)).unwrap();
             prop_assert_eq!(listing(&profile), listing(&expected));
             prop_assert_eq!(profile.counts(), expected.counts());
+        }
+    }
+
+    #[test]
+    fn merging_threads_leaves_each_as_it_was(records in records()) {
+        let calls = |records: &str, thread: u32| -> Vec<_> {
+            let profile = read(&trace(Format::V5, records));
+            let own = profile.calls().filter(|call| call.thread().id() == thread);
+            let describe = |call: Call| (call.method().clone(), call.start(), call.duration());
+            own.map(|call| call.stack().map(describe).collect::<Vec<_>>()).collect()
+        };
+        for thread in 1..4 {
+            let own = records.split(' ').filter(|record| record.starts_with(&thread.to_string()));
+            let alone = own.collect::<Vec<_>>().join(" ");
+            prop_assert_eq!(calls(&records, thread), calls(&alone, thread));
         }
     }
 

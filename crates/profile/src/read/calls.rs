@@ -1,5 +1,8 @@
 //! Pairing entries with exits, and putting the kept calls in order.
 
+use std::cmp::Reverse;
+use std::collections::binary_heap::{BinaryHeap, PeekMut};
+
 use rustc_hash::FxHashMap;
 
 use super::header::Header;
@@ -166,7 +169,7 @@ impl<'a> Calls<'a> {
             drop_unwanted(&mut calls, &slots);
         }
         if clock == Clock::Wall && !calls.is_sorted_by_key(|call| call.start_ns) {
-            merge_threads(&mut calls);
+            merge_threads(&mut calls, names.threads.len());
         }
         let methods = intern(&mut calls, &slots);
         calls.shrink_to_fit();
@@ -197,19 +200,46 @@ fn drop_unwanted(calls: &mut Vec<Entry>, slots: &[Option<Method>]) {
 }
 
 /// Orders the calls of a trace whose records are in order only within each thread.
-fn merge_threads(calls: &mut Vec<Entry>) {
-    let mut order: Vec<(u64, u32, u32)> =
-        (0..).zip(&*calls).map(|(place, call)| (call.start_ns, call.thread, place)).collect();
-    order.sort_by_key(|&(start_ns, ..)| start_ns);
+fn merge_threads(calls: &mut [Entry], threads: usize) {
+    // Each thread's calls as a linked list.
+    let (mut links, mut heads) = (vec![NO_CALL; calls.len()], vec![NO_CALL; threads]);
+    for (place, call) in calls.iter().enumerate().rev() {
+        links[place] = std::mem::replace(&mut heads[call.thread as usize], place as u32);
+    }
+    let head = |place: u32| calls.get(place as usize).map(|call| Reverse((call.start_ns, place)));
+    let mut heads: BinaryHeap<_> = heads.into_iter().filter_map(head).collect();
+    let mut order = Vec::with_capacity(calls.len());
+    while let Some(mut first) = heads.peek_mut() {
+        let Reverse((start_ns, mut place)) = *first;
+        while calls.get(place as usize).is_some_and(|call| call.start_ns == start_ns) {
+            order.push(place);
+            place = links[place as usize];
+        }
+        match head(place) {
+            Some(next) => *first = next,
+            None => drop(PeekMut::pop(first)),
+        }
+    }
     // Between threads within one tick, the thread that ran before is likelier to come first.
-    slide_window(&mut order, |a, b| a.0 == b.0, |a, b| a.1 == b.1);
-    let mut places = vec![NO_CALL; calls.len()];
-    let moved = |(new, (.., old)): (u32, (u64, u32, u32))| {
-        places[old as usize] = new;
-        let call = calls[old as usize];
-        Entry { caller: places.get(call.caller as usize).copied().unwrap_or(NO_CALL), ..call }
-    };
-    *calls = (0..).zip(order).map(moved).collect();
+    let call = |place: &u32| &calls[*place as usize];
+    slide_window(
+        &mut order,
+        |a, b| call(a).start_ns == call(b).start_ns,
+        |a, b| call(a).thread == call(b).thread,
+    );
+
+    let mut places = links;
+    (0..).zip(&order).for_each(|(new, &old)| places[old as usize] = new);
+    for call in calls.iter_mut() {
+        call.caller = places.get(call.caller as usize).copied().unwrap_or(NO_CALL);
+    }
+    // In place, since a copy would double the peak memory. Each swap finishes one place.
+    for new in 0..calls.len() {
+        let old = order[new];
+        let displaced = places[new];
+        calls.swap(new, old as usize);
+        (places[old as usize], order[displaced as usize]) = (displaced, old);
+    }
 }
 
 /// Numbers the distinct methods in the order of their first call, and gives the calls those numbers.

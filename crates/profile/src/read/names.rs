@@ -17,8 +17,7 @@ pub(super) struct Names<'a> {
     thread_places: FxHashMap<u32, (u32, bool)>,
     pub(super) declared_methods: u64,
     slots: Vec<Slot>,
-    /// Each id's place in `slots`, or `DROPPED`.
-    slot_of: FxHashMap<u64, u32>,
+    slot_of: SlotTable,
 }
 
 /// A method whose calls are kept, at least until its name is known.
@@ -40,7 +39,7 @@ impl<'a> Names<'a> {
             thread_places: FxHashMap::default(),
             declared_methods: 0,
             slots: Vec::new(),
-            slot_of: FxHashMap::default(),
+            slot_of: SlotTable::default(),
         }
     }
 
@@ -69,7 +68,7 @@ impl<'a> Names<'a> {
             return;
         };
         let kept = self.reader.kept_name(Method::new(class, name), fields.next().unwrap_or(""));
-        let earlier = self.slot_of.get(&id).map(|&slot| self.slots.get_mut(slot as usize));
+        let earlier = self.slot_of.get(id).map(|slot| self.slots.get_mut(slot as usize));
         let is_dropped = kept.is_none();
         if let Some(Some(slot @ Slot::Undeclared(_))) = earlier {
             self.declared_methods += 1;
@@ -90,7 +89,7 @@ impl<'a> Names<'a> {
     /// The method's slot, unless its calls are known not to be wanted.
     #[inline]
     pub(super) fn method(&mut self, id: u64) -> Option<u32> {
-        let slot = self.slot_of.get(&id).copied().unwrap_or_else(|| self.undeclared(id));
+        let slot = self.slot_of.get(id).unwrap_or_else(|| self.undeclared(id));
         (slot != DROPPED).then_some(slot)
     }
 
@@ -113,5 +112,40 @@ impl<'a> Names<'a> {
             }
         };
         (self.slots.drain(..).map(resolve).collect(), undeclared)
+    }
+}
+
+/// Each method id's place among the slots, or `DROPPED`.
+///
+/// ART counts its ids up in fours, and those need no hashing. Dalvik's and those of versions 4 and 5
+/// are addresses.
+#[derive(Default)]
+struct SlotTable {
+    counted: Vec<u32>,
+    addresses: FxHashMap<u64, u32>,
+}
+
+impl SlotTable {
+    const UNSEEN: u32 = DROPPED - 1;
+
+    fn place(id: u64) -> Option<usize> {
+        (id.is_multiple_of(4) && id < 4 << 20).then_some(id as usize / 4)
+    }
+
+    #[inline]
+    fn get(&self, id: u64) -> Option<u32> {
+        match Self::place(id) {
+            Some(at) => self.counted.get(at).copied().filter(|&slot| slot != Self::UNSEEN),
+            None => self.addresses.get(&id).copied(),
+        }
+    }
+
+    fn insert(&mut self, id: u64, slot: u32) {
+        if let Some(at) = Self::place(id) {
+            self.counted.resize(self.counted.len().max(at + 1), Self::UNSEEN);
+            self.counted[at] = slot;
+        } else {
+            self.addresses.insert(id, slot);
+        }
     }
 }
