@@ -1,1 +1,47 @@
 //! Scripts of UI steps: run, minimise, verify and export them.
+//!
+//! A [`Session`] drives one device in steps that name widgets. It counts the cost, types secrets
+//! and keeps them out of what it returns, and retraces crashes. Playing steps from a clean start
+//! gives a [`Replay`], whose [`Verdict`] never confuses "no crash" with "could not get there".
+//!
+//! A [`Minimiser`] cuts the steps that raised a crash to the fewest, and [`Session::verify`] counts
+//! how often they raise it again. A [`Script`] stores them. An [`Outcome`] is all that a search
+//! for a crash came to, as reports show it.
+//!
+//! ```
+//! use reenact_replay::{Script, Session, Verdict};
+//! use reenact_sim::demo::{self, Demo};
+//!
+//! let planted = &demo::crashes()[0];
+//! let crash = reenact_crash::parse(planted.trace())?.remove(0);
+//! let script = Script::new(demo::PACKAGE, planted.solution().to_vec()).with_crash(crash);
+//!
+//! let replay = Session::new(Demo::new()).replay(&script, &())?;
+//! assert_eq!(replay.verdict(), Verdict::SameCrash);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod error;
+pub mod export;
+mod loops;
+mod minimise;
+mod observer;
+mod outcome;
+mod place;
+mod play;
+mod replay;
+mod script;
+mod secrets;
+mod session;
+mod verify;
+
+pub use error::Error;
+pub use minimise::{Guide, Minimiser};
+pub use observer::{Observer, Progress};
+pub use outcome::{Conclusion, Coverage, Miss, OtherCrash, Outcome};
+pub use place::Place;
+pub use replay::{Replay, Verdict};
+pub use script::Script;
+pub use secrets::Secrets;
+pub use session::Session;
+pub use verify::{Proof, Tally};

@@ -24,7 +24,7 @@ pub struct Step {
     #[serde(skip_serializing_if = "Option::is_none")]
     point: Option<Point>,
     #[serde(rename = "widget", skip_serializing_if = "Option::is_none")]
-    selector: Option<Selector>,
+    selector: Option<Box<Selector>>,
 }
 
 impl Step {
@@ -47,7 +47,7 @@ impl Step {
     /// An action on whatever the selector finds when the step is played.
     pub fn on(action: Action, selector: Selector) -> Self {
         let description = action.sentence(&selector.to_string());
-        Self { action, description, bounds: None, point: None, selector: Some(selector) }
+        Self { action, description, bounds: None, point: None, selector: Some(Box::new(selector)) }
     }
 
     /// The same step in other words.
@@ -79,7 +79,7 @@ impl Step {
 
     /// What finds the widget again.
     pub fn selector(&self) -> Option<&Selector> {
-        self.selector.as_ref()
+        self.selector.as_deref()
     }
 
     /// The widget of `screen` that the step is done to.
