@@ -1,0 +1,138 @@
+//! What the user tells the search, in code or in a TOML file.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use reenact_replay::{Script, Secrets, Session};
+use reenact_ui::{Action, Step};
+use serde::Deserialize;
+
+use crate::Error;
+
+const MAX_BYTES: u64 = 1 << 20;
+
+/// Set-up steps, inputs, secrets, and widgets never to touch.
+///
+/// ```toml
+/// set_up = "log-in.json"        # a script, played after every launch
+/// deep_links = true             # the manifest's links are ways in
+/// never_touch = ["Send invite"] # beside paying, calling and deleting an account
+/// may_touch = ["Pay"]           # exceptions to both lists
+///
+/// [inputs]                      # typed into the fields that have these words in their name
+/// email = "tester@example.org"
+///
+/// [secrets]                     # the same, each from an environment variable
+/// password = "APP_PASSWORD"
+/// ```
+#[derive(Clone, Debug, Default)]
+pub struct Config {
+    set_up: Vec<Step>,
+    secrets: Secrets,
+    pub(crate) inputs: BTreeMap<String, Action>,
+    pub(crate) never_touch: Vec<String>,
+    pub(crate) may_touch: Vec<String>,
+    pub(crate) deep_links: bool,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+struct File {
+    version: Option<u64>,
+    set_up: Option<PathBuf>,
+    deep_links: bool,
+    never_touch: Vec<String>,
+    may_touch: Vec<String>,
+    inputs: BTreeMap<String, String>,
+    secrets: BTreeMap<String, String>,
+}
+
+impl Config {
+    /// The defaults.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Reads the file, its set-up script, and its secrets from the environment.
+    pub fn load(path: impl AsRef<Path>) -> Result<Self, Error> {
+        let path = path.as_ref();
+        let invalid = |problem: String| {
+            reenact_files::Error::Malformed { format: "config", problem }.in_file(path)
+        };
+        let bytes = reenact_files::read(path, MAX_BYTES)?;
+        let text = reenact_files::decode(&bytes).map_err(|error| error.in_file(path))?;
+        // The parser's own message quotes the line, which could hold a secret put there in error.
+        let file: File = toml::from_str(&text).map_err(|error| {
+            let before = error.span().and_then(|span| text.get(..span.start)).unwrap_or_default();
+            invalid(format!("line {}: {}", before.matches('\n').count() + 1, error.message()))
+        })?;
+        if let Some(found) = file.version.filter(|&found| found > 1) {
+            let newer = reenact_files::Error::Newer { format: "config", found, supported: 1 };
+            return Err(newer.in_file(path).into());
+        }
+        let File { never_touch, may_touch, deep_links, .. } = file;
+        let mut config = Self { never_touch, may_touch, deep_links, ..Self::default() };
+        for (field, text) in file.inputs {
+            config = config.input(field, text);
+        }
+        for (name, variable) in file.secrets {
+            let unset =
+                |_| invalid(format!("the environment variable of the secret {name:?} is not set"));
+            let value = std::env::var(variable).map_err(unset)?;
+            config = config.secret(name, value);
+        }
+        if let Some(script) = file.set_up {
+            let script = Script::load(path.with_file_name("").join(script))?;
+            config.set_up = [script.set_up(), script.steps()].concat();
+            config.secrets = config.secrets.with_environment(&config.set_up);
+        }
+        Ok(config)
+    }
+
+    /// Plays these steps after every launch.
+    #[must_use]
+    pub fn set_up(self, set_up: Vec<Step>) -> Self {
+        Self { set_up, ..self }
+    }
+
+    /// Types `text` into the fields that have the words of `field` in their name or id.
+    #[must_use]
+    pub fn input(mut self, field: impl Into<String>, text: impl Into<String>) -> Self {
+        self.inputs.insert(field.into(), Action::type_text(text));
+        self
+    }
+
+    /// Like [`input`](Self::input), but scripts and reports hold only the name.
+    #[must_use]
+    pub fn secret(mut self, name: impl Into<String>, value: impl Into<String>) -> Self {
+        let name = name.into();
+        self.secrets = self.secrets.with(&name, value);
+        self.inputs.insert(name.clone(), Action::type_secret(name));
+        self
+    }
+
+    /// Keeps away from widgets that have these words in their name or id.
+    #[must_use]
+    pub fn never_touch(mut self, words: impl Into<String>) -> Self {
+        self.never_touch.push(words.into());
+        self
+    }
+
+    /// Allows widgets that have these words in their name or id, whatever forbids them.
+    #[must_use]
+    pub fn may_touch(mut self, words: impl Into<String>) -> Self {
+        self.may_touch.push(words.into());
+        self
+    }
+
+    /// Lets the search open the links that the app's manifest declares.
+    #[must_use]
+    pub fn deep_links(self, deep_links: bool) -> Self {
+        Self { deep_links, ..self }
+    }
+
+    /// Gives a session the set-up steps and the secrets.
+    pub fn equip(&self, session: Session) -> Session {
+        session.with_set_up(self.set_up.clone()).with_secrets(self.secrets.clone())
+    }
+}

@@ -1,0 +1,122 @@
+//! The graph as a guide for the minimiser.
+
+use std::collections::VecDeque;
+
+use petgraph::graph::NodeIndex;
+use petgraph::visit::EdgeRef;
+use reenact_replay::Guide;
+use reenact_ui::{Action, Key, Run, Screen, Step};
+use rustc_hash::FxHashSet;
+
+use super::AppGraph;
+
+impl Guide for AppGraph {
+    /// The shortest known ways to the run's last step: to any screen of its activity that has the
+    /// widget, and to the very screen. Each comes bare, and with the run's conditions and typing.
+    fn shortcuts(&self, run: &Run) -> Vec<Vec<Step>> {
+        let transitions: Vec<_> = run.transitions().collect();
+        let (Some((first, ..)), Some(&(screen, last, _))) =
+            (transitions.first(), transitions.last())
+        else {
+            return Vec::new();
+        };
+        let Some(start) = self.find(first) else { return Vec::new() };
+        let ways = |from: NodeIndex, screen: &Screen, step: &Step| {
+            let very = self.find(screen);
+            let alike = |node: NodeIndex| {
+                self.graph[node].activity() == screen.activity()
+                    && step.locate(&self.graph[node]).is_some()
+            };
+            [self.way(from, alike), self.way(from, |node| Some(node) == very)].into_iter().flatten()
+        };
+        let ending = |way: Vec<Step>| [way, vec![last.clone()]].concat();
+        let mut shortcuts: Vec<_> = ways(start, screen, last).map(ending).collect();
+
+        let earlier = &transitions[..transitions.len() - 1];
+        let here =
+            earlier.iter().rev().take_while(|(before, ..)| before.activity() == screen.activity());
+        let typed =
+            here.into_iter().find(|(_, step, _)| matches!(step.action(), Action::Type { .. }));
+        if let Some(&(form, typing, filled)) = typed
+            && let Some(onward) =
+                self.find(filled).and_then(|filled| ways(filled, screen, last).next())
+        {
+            let through = |way| ending([way, vec![typing.clone()], onward.clone()].concat());
+            shortcuts.extend(ways(start, form, typing).map(through));
+        }
+        let conditions = conditions(earlier.iter().map(|(_, step, _)| *step));
+        if !conditions.is_empty() {
+            let conditioned: Vec<_> =
+                shortcuts.iter().map(|s| [&conditions[..], s].concat()).collect();
+            shortcuts.extend(conditioned);
+        }
+        shortcuts
+    }
+
+    fn rules_out(&self, steps: &[Step]) -> bool {
+        let Some(mut node) = self.start else { return false };
+        let mut has_input = false;
+        for (index, step) in steps.iter().enumerate() {
+            let screen = &self.graph[node];
+            if step.locate(screen).is_none() {
+                return true;
+            }
+            // What follows typing may depend on the text, and what follows Back on the way there.
+            if has_input || is_back(step) || index + 1 == steps.len() {
+                return false;
+            }
+            has_input =
+                !matches!(step.action(), Action::Tap | Action::LongPress | Action::Scroll { .. });
+            let same = |known: &Step| {
+                known.action() == step.action() && known.target(screen) == step.target(screen)
+            };
+            let edges =
+                self.graph.edges(node).filter(|e| e.weight().fresh && same(&e.weight().step));
+            match edges.map(|edge| edge.target()).collect::<Vec<_>>()[..] {
+                [next] => node = next,
+                _ => return false,
+            }
+        }
+        false
+    }
+}
+
+impl AppGraph {
+    /// The fewest steps from `from` to a screen that is `wanted`.
+    fn way(&self, from: NodeIndex, wanted: impl Fn(NodeIndex) -> bool) -> Option<Vec<Step>> {
+        let mut seen = FxHashSet::from_iter([from]);
+        let mut queue = VecDeque::from([(from, Vec::new())]);
+        while let Some((node, way)) = queue.pop_front() {
+            if wanted(node) {
+                return Some(way.into_iter().cloned().collect());
+            }
+            for edge in self.graph.edges(node).filter(|edge| !is_back(&edge.weight().step)) {
+                if seen.insert(edge.target()) {
+                    queue.push_back((edge.target(), [&way[..], &[&edge.weight().step]].concat()));
+                }
+            }
+        }
+        None
+    }
+}
+
+fn is_back(step: &Step) -> bool {
+    *step.action() == Action::Key { key: Key::BACK }
+}
+
+/// The steps that leave the device as these do.
+fn conditions<'a>(steps: impl Iterator<Item = &'a Step>) -> Vec<Step> {
+    let mut conditions: Vec<Step> = Vec::new();
+    for step in steps {
+        let on = match step.action() {
+            Action::DarkMode { on } | Action::Offline { on } => *on,
+            Action::Rotate { orientation } => *orientation == reenact_ui::Orientation::Landscape,
+            Action::DenyPermissions => true,
+            _ => continue,
+        };
+        let kind = std::mem::discriminant(step.action());
+        conditions.retain(|earlier| std::mem::discriminant(earlier.action()) != kind);
+        conditions.extend(on.then(|| step.clone()));
+    }
+    conditions
+}

@@ -1,0 +1,132 @@
+//! The cheapest known way to each screen, nearest first.
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
+use super::cursor::{BackHabit, Cursor};
+use super::map::{Act, Map, NodeId, Target};
+
+weights! {
+    /// An edge that is only guessed from a like move on another screen.
+    GUESSED_EDGE = 1.3;
+    BACK_EDGE = 1.0;
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum FirstStep {
+    /// It is the current screen.
+    None,
+    /// This slot of the current screen.
+    Slot(usize),
+    /// Typing this filling, which the next edge needs.
+    Fill(usize),
+    Back,
+    Restart,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Way {
+    pub(super) node: NodeId,
+    pub(super) cost: f64,
+    pub(super) first: FirstStep,
+    /// What is typed now is still there at the end.
+    pub(super) keeps_form: bool,
+}
+
+/// Dijkstra's search over known edges, guessed edges, Back and a restart.
+pub(super) struct Ways<'a> {
+    map: &'a Map,
+    filling: Option<usize>,
+    best: Vec<Option<Way>>,
+    /// A positive float orders as its bits do.
+    queue: BinaryHeap<Reverse<(u64, NodeId)>>,
+}
+
+impl<'a> Ways<'a> {
+    pub(super) fn new(map: &'a Map, cursor: &Cursor, back: &BackHabit, restart_cost: f64) -> Self {
+        let (best, queue) = (vec![None; map.nodes.len()], BinaryHeap::new());
+        let mut ways = Self { map, filling: cursor.filling(), best, queue };
+        let mut way =
+            Way { node: cursor.here(), cost: 0.0, first: FirstStep::None, keeps_form: true };
+        ways.offer(way);
+        let mut stack = &cursor.stack[..];
+        while let Some(place) = back.predict(map, stack) {
+            stack = &stack[..=place];
+            way = ways.extend(way, stack[place], *BACK_EDGE, FirstStep::Back);
+        }
+        ways.offer(Way {
+            node: map.start,
+            cost: restart_cost,
+            first: FirstStep::Restart,
+            keeps_form: false,
+        });
+        ways
+    }
+
+    fn offer(&mut self, way: Way) {
+        if self.best[way.node].is_none_or(|known| way.cost < known.cost) {
+            self.best[way.node] = Some(way);
+            self.queue.push(Reverse((way.cost.to_bits(), way.node)));
+        }
+    }
+
+    fn extend(&mut self, way: Way, node: NodeId, cost: f64, step: FirstStep) -> Way {
+        let first = if way.first == FirstStep::None { step } else { way.first };
+        let stays = self.map.nodes[node].activity == self.map.nodes[way.node].activity;
+        let longer =
+            Way { node, cost: way.cost + cost, first, keeps_form: way.keeps_form && stays };
+        self.offer(longer);
+        longer
+    }
+
+    fn expand(&mut self, way: Way) {
+        let map = self.map;
+        let node = &map.nodes[way.node];
+        if let Some(Target::Node(target)) = node.odd_back {
+            self.extend(way, target, *BACK_EDGE, FirstStep::Back);
+        }
+        for (index, slot) in node.slots.iter().enumerate() {
+            let made = &map.moves[slot.id];
+            let keeps_form = way.keeps_form && !matches!(made.act, Act::Field);
+            let way = Way { keeps_form, ..way };
+            if let Some(guess) = made.like.filter(|_| slot.edges.is_empty()) {
+                let cost = *GUESSED_EDGE + f64::from(made.wrong_guesses);
+                self.extend(way, guess, cost, FirstStep::Slot(index));
+            }
+            for edge in &slot.edges {
+                let Target::Node(target) = edge.target else { continue };
+                // An edge that often leads elsewhere costs more each time, until it is given up.
+                let alike = slot.edges.iter().filter(|other| other.filling == edge.filling);
+                let unreliable =
+                    f64::from(alike.map(|e| e.count).sum::<u32>()) / f64::from(edge.count);
+                let cost = unreliable * unreliable;
+                match edge.filling.filter(|&needed| !keeps_form || self.filling != Some(needed)) {
+                    Some(needed) => {
+                        let cost = cost + map.fillings[needed].entries.len() as f64;
+                        self.extend(
+                            Way { keeps_form: false, ..way },
+                            target,
+                            cost,
+                            FirstStep::Fill(needed),
+                        )
+                    }
+                    None => self.extend(way, target, cost, FirstStep::Slot(index)),
+                };
+            }
+        }
+    }
+}
+
+impl Iterator for Ways<'_> {
+    type Item = Way;
+
+    fn next(&mut self) -> Option<Way> {
+        loop {
+            let Reverse((cost, node)) = self.queue.pop()?;
+            if let Some(way) = self.best[node].filter(|way| way.cost.to_bits() == cost) {
+                self.expand(way);
+                return Some(way);
+            }
+        }
+    }
+}

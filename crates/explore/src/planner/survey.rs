@@ -1,0 +1,212 @@
+//! Entering a new screen in the map.
+
+use reenact_crash::{Condition, Trigger};
+use reenact_device::Capability;
+use reenact_replay::Place;
+use reenact_ui::{Action, Detail, Direction, Flag, Key, Offer, PageType, Screen, Step, Widget};
+
+use super::context::{DARK, LANDSCAPE};
+use super::map::{Act, Family, Map, Move, Node, NodeId, Slot, Tries, key_press};
+use crate::lexicon::{agreement, terms};
+use crate::role::Role;
+use crate::scorer::{sum, to_odds};
+use crate::scorers::affinity;
+use crate::sight::{Name, Sight, hash};
+use crate::{Aim, Goal, Scorer};
+
+weights! {
+    /// Rotating, say, where the trace shows a relaunch.
+    HINTED_EVENT = 20.0;
+    UNHINTED_EVENT = 0.02;
+    /// A row with no flag may still be touchable, through a listener on its list.
+    PLAIN_ROW = 0.1;
+    LINK = 2.0;
+}
+
+impl Map {
+    /// The screen's node, which is made if the screen is new.
+    pub(super) fn node(
+        &mut self,
+        goal: &Goal,
+        sight: &Sight,
+        scorers: &mut [Box<dyn Scorer>],
+    ) -> NodeId {
+        let screen = &sight.screen;
+        let text = self.refined.contains(&sight.place).then(|| screen.state(Detail::Text));
+        if let Some(&node) = self.node_ids.get(&(sight.place, text)) {
+            return node;
+        }
+        let is_prompt = Place::of(screen, goal.app()) == Place::PermissionPrompt;
+        let mut slots = self.offered_slots(goal, sight, scorers);
+        let fillings = self.form(goal, sight);
+        if !is_prompt {
+            slots.extend(self.uninvited_slots(goal, screen));
+            slots.extend(self.event_slots(goal, screen, !fillings.is_empty()));
+        }
+        let on_page = goal.activity().is_some() && goal.is_crash_page(screen);
+        self.found_page |= on_page;
+        self.nodes.push(Node {
+            slots,
+            activity: hash(screen.activity()),
+            page: hash((screen.activity(), screen.fragments(), screen.title())),
+            transient: screen.page_type() != PageType::General,
+            on_page,
+            is_prompt,
+            affinity: affinity(goal, screen),
+            fillings,
+            odd_back: None,
+        });
+        self.node_ids.insert((sight.place, text), self.nodes.len() - 1);
+        self.nodes.len() - 1
+    }
+
+    fn offered_slots(
+        &mut self,
+        goal: &Goal,
+        sight: &Sight,
+        scorers: &mut [Box<dyn Scorer>],
+    ) -> Vec<Slot> {
+        let [open, toward, hit] = [Aim::Explore, Aim::Reach, Aim::Hit]
+            .map(|aim| sum(scorers, aim, goal, &sight.screen, &sight.offers));
+        let mut slots: Vec<Slot> = Vec::new();
+        for (index, (offer, name)) in sight.offers.iter().zip(&sight.names).enumerate() {
+            let is_field = matches!(offer.action(), Action::Type { .. });
+            let plain = self.slot(*name, if is_field { Act::Field } else { Act::Offer }, 0.0, 0.0);
+            if slots.iter().any(|twin| twin.id == plain.id) {
+                continue;
+            }
+            let tapped = sight.widget(index).filter(|_| *offer.action() == Action::Tap);
+            let submits = |widget: Widget<'_>| match Role::of(&sight.screen, widget) {
+                Role::Submit | Role::Proceed => true,
+                Role::Other => widget.class().ends_with(".Button"),
+                _ => false,
+            };
+            slots.push(Slot {
+                hit: to_odds(hit[index]),
+                open: to_odds(open[index]),
+                toward: to_odds(toward[index]),
+                submits: tapped.is_some_and(submits),
+                toggles: tapped
+                    .is_some_and(|widget| widget.subtree().any(|w| w.is(Flag::Checkable))),
+                ..plain
+            });
+        }
+        slots
+    }
+
+    /// What a list may take though its rows do not say so: a tap, or a swipe that dismisses.
+    fn uninvited_slots(&mut self, goal: &Goal, screen: &Screen) -> Vec<Slot> {
+        let mut offers: Vec<(Offer, f64)> = Vec::new();
+        for list in screen.widgets().filter(|widget| widget.class().ends_with("RecyclerView")) {
+            let Some(row) = list.children().find(|row| !row.label().is_empty()) else { continue };
+            if !list.subtree().any(Widget::takes_touch) && !goal.forbids(row) {
+                offers.extend(row.offer(Action::Tap).map(|offer| (offer, *PLAIN_ROW)));
+            }
+            if goal.triggers().contains(&Trigger::Swipe) {
+                let swipes = [Direction::Left, Direction::Right]
+                    .map(|direction| Action::Swipe { direction });
+                offers.extend(
+                    swipes.into_iter().filter_map(|s| row.offer(s)).map(|offer| (offer, 2.0)),
+                );
+            }
+        }
+        let slot = |(offer, odds): (Offer, f64)| {
+            let step = screen.step(&offer);
+            let key = hash((screen.activity(), step.action(), step.selector()));
+            self.slot(Name { key, family: key }, Act::Step(step), odds, *PLAIN_ROW)
+        };
+        offers.into_iter().map(slot).collect()
+    }
+
+    /// What can be done to any page: keys, rotating, leaving and returning, and links.
+    fn event_slots(&mut self, goal: &Goal, screen: &Screen, has_fields: bool) -> Vec<Slot> {
+        let layout = screen.state(Detail::Layout);
+        let odds = |hinted: bool| if hinted { *HINTED_EVENT } else { *UNHINTED_EVENT };
+        let hint = |condition| odds(goal.hints(condition));
+        let by_key = |trigger| odds(goal.triggers().contains(&trigger));
+        // Where the trace shows a touch as well, the event only prepares it.
+        let alone = if goal.triggers().is_empty() { 1.0 } else { 0.2 };
+        let (rotation, background) = (hint(Condition::Rotation), hint(Condition::Background));
+        let step = |action| Act::Step(Step::new(action));
+        let events = [
+            (None, Act::Back, by_key(Trigger::Back).max(0.3 * hint(Condition::Leave))),
+            (Some(Capability::Rotate), Act::Flip(LANDSCAPE), alone * rotation),
+            (
+                Some(Capability::DarkMode),
+                Act::Flip(DARK),
+                0.02 * rotation.max(hint(Condition::DarkTheme)),
+            ),
+            (Some(Capability::Background), step(Action::Background), alone * background),
+            (
+                Some(Capability::ProcessDeath),
+                step(Action::ProcessDeath),
+                alone * (0.5 * hint(Condition::ProcessDeath)).max(0.05 * rotation.max(background)),
+            ),
+        ];
+        let mut slots = Vec::new();
+        for (number, (needs, act, hit)) in events.into_iter().enumerate() {
+            if needs.is_none_or(|needs| goal.supports(needs)) {
+                let name =
+                    Name { key: hash((layout, number)), family: hash((screen.activity(), number)) };
+                slots.push(self.slot(name, act, hit, 0.0));
+            }
+        }
+        if has_fields {
+            let key = hash((layout, Key::ENTER));
+            let hit = if goal.triggers().contains(&Trigger::EditorAction) {
+                2.0
+            } else {
+                *UNHINTED_EVENT
+            };
+            let enter =
+                self.slot(Name { key, family: key }, Act::Step(key_press(Key::ENTER)), hit, 0.02);
+            slots.push(Slot { submits: true, ..enter });
+        }
+        if goal.config().deep_links && goal.supports(Capability::OpenLink) {
+            let pages: Vec<_> = goal
+                .pages()
+                .iter()
+                .map(|page| terms(crate::goal::simple_name(page.class())))
+                .collect();
+            for url in goal.app().links() {
+                let key = hash(url);
+                let act = step(Action::OpenLink { url: url.clone() });
+                let fits =
+                    pages.iter().map(|page| agreement(page, &terms(url))).fold(0.0, f64::max);
+                // A link leads to its own page, so it must outweigh the page that it is opened on.
+                let open =
+                    if goal.hints(Condition::DeepLink) { *HINTED_EVENT * 10.0 } else { *LINK };
+                slots.push(self.slot(
+                    Name { key, family: key },
+                    act,
+                    *UNHINTED_EVENT,
+                    open * to_odds(fits),
+                ));
+            }
+        }
+        slots
+    }
+
+    fn slot(&mut self, name: Name, act: Act, hit: f64, open: f64) -> Slot {
+        let family = *self.family_ids.entry(name.family).or_insert_with(|| {
+            self.families.push(Family { q: 1.0, tries: Tries::default(), enters_page: false });
+            self.families.len() - 1
+        });
+        let id = *self.move_ids.entry(name.key).or_insert_with(|| {
+            self.moves.push(Move {
+                key: name.key,
+                act,
+                family,
+                tries: Tries::default(),
+                seen: 0,
+                like: None,
+                wrong_guesses: 0,
+                idle: true,
+                spoiled: false,
+            });
+            self.moves.len() - 1
+        });
+        let (tries, edges) = (Tries::default(), Vec::new());
+        Slot { id, hit, open, toward: 1.0, submits: false, toggles: false, tries, edges }
+    }
+}

@@ -1,0 +1,121 @@
+//! What trying a move is worth. All weights are odds, against an untried tap on the crash's page.
+
+use super::context::Belief;
+use super::map::{Act, Map, MoveId, Node, Slot};
+
+weights! {
+    /// A move off the page that the trace names raises the crash.
+    OFF_PAGE_HIT = 0.003;
+    /// What a new screen is worth: on the crash's page, off it once that is found, and where the
+    /// trace names no activity. While the page is being looked for, it is worth 1.
+    ON_PAGE_OPEN = 0.5;
+    OFF_PAGE_OPEN = 0.01;
+    BLIND_OPEN = 0.5;
+    /// How much more a screen is worth if it looks like the crash's page, or like one beside it.
+    AFFINITY = 10.0;
+    KINSHIP = 4.0;
+    /// Arriving on the page raises the crash, where the trace shows its creation and where not.
+    ENTER = 2.0;
+    /// A move does something else on another screen than where it was tried.
+    ELSEWHERE_HIT = 0.01;
+    ELSEWHERE_OPEN = 0.02;
+    /// A switch on the crash's page, in a combination that it has not been flipped in.
+    COMBINATION = 0.1;
+    /// A move does something else on the same screen the next time.
+    AGAIN = 0.01;
+    /// How fast the untried rows of a list lose worth as others are tried.
+    ROW_FATIGUE = 0.2;
+    /// Once a form is filled, the button that sends it against any other move.
+    SUBMIT_HIT = 4.0;
+    SUBMIT_OPEN = 2.0;
+    TIE_BREAK = 0.1;
+}
+
+pub(super) struct Appraiser<'a> {
+    pub(super) map: &'a Map,
+    pub(super) has_page: bool,
+    pub(super) crashes_on_entry: bool,
+    pub(super) salt: u64,
+    /// The moves that other devices are on their way to.
+    pub(super) claimed: Vec<MoveId>,
+}
+
+/// How much a hit and a new screen count on one node.
+#[derive(Clone, Copy)]
+pub(super) struct Stakes {
+    hit: f64,
+    open: f64,
+    steers: bool,
+    near_crash: bool,
+}
+
+impl Appraiser<'_> {
+    pub(super) fn stakes(&self, node: &Node) -> Stakes {
+        let (alike, akin) = (1.0 + *AFFINITY * node.affinity, 1.0 + *KINSHIP * node.affinity);
+        let (hit, open) = match () {
+            () if !self.has_page => (alike, alike * *BLIND_OPEN),
+            () if node.on_page => (alike, alike * *ON_PAGE_OPEN),
+            // A prompt stands in the way wherever it comes.
+            () if !self.map.found_page || node.is_prompt => (*OFF_PAGE_HIT, akin),
+            () => (*OFF_PAGE_HIT, akin * *OFF_PAGE_OPEN),
+        };
+        let near_crash = node.on_page || node.affinity > 0.5 && !self.has_page;
+        Stakes { hit, open, steers: node.on_page || !self.map.found_page, near_crash }
+    }
+
+    /// A field's worth is that of the fillings, so here it has none.
+    pub(super) fn worth(&self, slot: &Slot, stakes: Stakes, belief: Belief) -> f64 {
+        match self.map.moves[slot.id].act {
+            Act::Field => 0.0,
+            _ => self.worth_of_any(slot, stakes, belief),
+        }
+    }
+
+    pub(super) fn worth_of_any(&self, slot: &Slot, stakes: Stakes, belief: Belief) -> f64 {
+        let made = &self.map.moves[slot.id];
+        if self.claimed.contains(&slot.id) {
+            return 0.0;
+        }
+        let family = &self.map.families[made.family];
+        let context = belief.context;
+        let anywhere = made.tries.get(context);
+        let here = if anywhere == 0 { 0 } else { slot.tries.get(context) };
+        let lost_tap = if made.idle { self.map.drop_rate() } else { 0.0 };
+        let fresh = |anywhere: u16, here: u16, elsewhere: f64, again: f64| match (anywhere, here) {
+            (0, _) => 1.0,
+            (_, 0) => (elsewhere / f64::from(anywhere)).max(lost_tap.powi(anywhere.into())),
+            _ => again.max(lost_tap).powi(here.max(if made.idle { anywhere } else { 0 }).into()),
+        };
+        let sends = slot.submits && context.filling.is_some();
+
+        let entry = if family.enters_page && self.crashes_on_entry { *ENTER } else { 0.0 };
+        let fatigue = 1.0 + *ROW_FATIGUE * f64::from(family.tries.get(context));
+        let hit = (slot.hit * stakes.hit + entry) * if sends { *SUBMIT_HIT } else { 1.0 } / fatigue;
+        let hit = belief.hit * hit * fresh(anywhere, here, *ELSEWHERE_HIT, *AGAIN);
+
+        let open = if belief.open == 0.0
+            || context.filling.is_some() && !slot.submits && !matches!(made.act, Act::Field)
+        {
+            0.0
+        } else {
+            let (anywhere, here, odds) = if sends {
+                (anywhere, here, *SUBMIT_OPEN)
+            } else {
+                (anywhere.max(made.seen), here.max(slot.edges.len() as u16), family.q)
+            };
+            let elsewhere =
+                if slot.toggles && stakes.near_crash { *COMBINATION } else { *ELSEWHERE_OPEN };
+            let toward = if stakes.steers { slot.toward } else { 1.0 };
+            belief.open
+                * stakes.open
+                * slot.open
+                * toward
+                * odds
+                * fresh(anywhere, here, elsewhere, 0.001)
+        };
+
+        let noise = (made.key ^ self.salt).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 48;
+        let spoiled = if made.spoiled { *AGAIN } else { 1.0 };
+        (hit + open) * spoiled * (1.0 + *TIE_BREAK * noise as f64 / 65536.0)
+    }
+}

@@ -1,0 +1,229 @@
+//! Search, minimise, verify.
+
+use reenact_crash::Crash;
+use reenact_device::Capability;
+use reenact_replay::{Minimiser, Miss, Observer, Outcome, Progress, Proof, Script, Session};
+use reenact_ui::{Run, Step};
+
+use crate::{AppGraph, Budget, Config, Ending, Error, Goal, Planner, Search, Strategy};
+
+/// After this many hits that no replay repeats, the crash needs something that steps cannot give.
+const MOST_UNVERIFIED: u32 = 3;
+/// How often a shorter list is played before it is given up, where the crash is flaky.
+const FLAKY_ATTEMPTS: u32 = 4;
+
+/// Turns a crash into short, verified steps.
+pub struct Reproducer {
+    crash: Crash,
+    strategy: Box<dyn Fn() -> Box<dyn Strategy> + Send>,
+    config: Config,
+    budget: Budget,
+    seed: u64,
+    replays: u32,
+    graph: AppGraph,
+    leads: Vec<(Crash, Run)>,
+    /// The sessions that have failed for good, and why the last did.
+    lost: Vec<(usize, String)>,
+}
+
+impl Reproducer {
+    /// With the [`Planner`], the default [`Budget`], seed 0 and three verifying replays.
+    pub fn new(crash: Crash) -> Self {
+        Self {
+            crash,
+            strategy: Box::new(|| Box::new(Planner::new())),
+            config: Config::new(),
+            budget: Budget::default(),
+            seed: 0,
+            replays: 3,
+            graph: AppGraph::new(),
+            leads: Vec::new(),
+            lost: Vec::new(),
+        }
+    }
+
+    /// Sets the strategy. `make` is called once for each [run](Self::run).
+    #[must_use]
+    pub fn with_strategy(self, make: impl Fn() -> Box<dyn Strategy> + Send + 'static) -> Self {
+        Self { strategy: Box::new(make), ..self }
+    }
+
+    /// Sets the inputs and the widgets never to touch. [`Config::equip`] does the rest of it.
+    #[must_use]
+    pub fn with_config(self, config: Config) -> Self {
+        Self { config, ..self }
+    }
+
+    /// Sets what the search may spend.
+    #[must_use]
+    pub fn with_budget(self, budget: Budget) -> Self {
+        Self { budget, ..self }
+    }
+
+    /// Sets the seed.
+    #[must_use]
+    pub fn with_seed(self, seed: u64) -> Self {
+        Self { seed, ..self }
+    }
+
+    /// Sets how often the steps are replayed before they are believed. At least once.
+    #[must_use]
+    pub fn with_replays(self, replays: u32) -> Self {
+        Self { replays, ..self }
+    }
+
+    /// Starts from what earlier searches learned.
+    #[must_use]
+    pub fn with_graph(self, graph: AppGraph) -> Self {
+        Self { graph, ..self }
+    }
+
+    /// Turns to another crash of the same app. The graph is kept, and if an earlier run met this
+    /// crash on its way, no search is needed.
+    pub fn set_crash(&mut self, crash: Crash) {
+        self.crash = crash;
+    }
+
+    /// Whether an earlier run met this crash on its way.
+    pub fn has_met(&self, crash: &Crash) -> bool {
+        self.leads.iter().any(|(met, _)| crash.is_same(met))
+    }
+
+    /// What has been learned of the app.
+    pub fn graph(&self) -> &AppGraph {
+        &self.graph
+    }
+
+    /// Does the work. A miss, an interruption and a lost device are outcomes, not errors.
+    pub fn run(
+        &mut self,
+        sessions: &mut [Session],
+        observer: &dyn Observer,
+    ) -> Result<Outcome, Error> {
+        let spent = |sessions: &[Session]| sessions.iter().map(Session::cost).sum::<u64>();
+        let (spent_before, device) =
+            (spent(sessions), sessions.first().ok_or(Error::NoDevice)?.device());
+        let mut outcome = Outcome::new(self.crash.clone(), device.app().package(), device.name());
+        outcome.cleared_data = device.supports(Capability::ClearData);
+        outcome.set_up = sessions[0].set_up().to_vec();
+        let goal = Goal::new(self.crash.clone(), device, self.config.clone());
+        let strategy = (self.strategy)();
+        let search = Search::new(goal, strategy).with_budget(self.budget).with_seed(self.seed);
+        let mut search = search.with_graph(std::mem::take(&mut self.graph));
+        self.lost.drain(..).for_each(|(device, why)| search.lose(device, why));
+
+        let pursued = self.pursue(&mut search, sessions, observer, &mut outcome);
+        outcome.total_cost = spent(sessions) - spent_before;
+        outcome.coverage = search.coverage();
+        outcome.failure = search.failure().filter(|_| outcome.miss.is_some()).map(str::to_owned);
+        for (other, run) in search.other_crashes() {
+            outcome.other_crashes.push(other.clone());
+            if !self.has_met(other.crash()) {
+                self.leads.push((other.crash().clone(), run.clone()));
+            }
+        }
+        let why = search.failure().unwrap_or_default();
+        self.lost.extend(
+            (0..sessions.len()).filter(|&d| search.is_lost(d)).map(|d| (d, why.to_owned())),
+        );
+        self.graph = search.into_graph();
+        pursued.map(|()| outcome)
+    }
+
+    fn pursue(
+        &self,
+        search: &mut Search,
+        sessions: &mut [Session],
+        observer: &dyn Observer,
+        outcome: &mut Outcome,
+    ) -> Result<(), Error> {
+        let lead = self.leads.iter().find(|(crash, _)| self.crash.is_same(crash));
+        let mut lead = lead.map(|(_, run)| Ending::Hit { device: 0, run: run.clone() });
+        for _ in 0..MOST_UNVERIFIED {
+            let ending = lead.take().map_or_else(|| search.run(sessions, observer), Ok)?;
+            if outcome.script.is_none() {
+                outcome.search_cost = search.cost();
+            }
+            let (device, run) = match ending {
+                Ending::Hit { device, run } => (device, run),
+                Ending::Miss(Miss::Budget | Miss::Exhausted) if outcome.script.is_some() => break,
+                Ending::Miss(miss) => {
+                    outcome.miss = Some(miss);
+                    break;
+                }
+            };
+            outcome.miss = Some(Miss::DeviceLost);
+            for device in (device..sessions.len()).chain(0..device) {
+                if search.is_lost(device) {
+                    continue;
+                }
+                let session = &mut sessions[device];
+                match self.prove(&run, search.graph(), session, observer, outcome) {
+                    Err(reenact_replay::Error::Device(error)) => {
+                        observer.progress(Progress::DeviceLost(session.device().name(), &error));
+                        search.lose(device, error.to_string());
+                        continue;
+                    }
+                    Err(reenact_replay::Error::Interrupted) => {
+                        outcome.miss = Some(Miss::Interrupted)
+                    }
+                    proved => outcome.miss = (!proved?).then_some(Miss::Unverified),
+                }
+                break;
+            }
+            if outcome.miss != Some(Miss::Unverified) {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    /// Minimises and verifies. Whatever happens, `outcome` has the best steps that are known.
+    fn prove(
+        &self,
+        run: &Run,
+        graph: &AppGraph,
+        session: &mut Session,
+        observer: &dyn Observer,
+        outcome: &mut Outcome,
+    ) -> Result<bool, reenact_replay::Error> {
+        let crash = &self.crash;
+        let mut minimiser = Minimiser::for_crash(run, crash).with_guide(graph);
+        let minimised = minimiser.run(session, observer);
+        outcome.script = Some(self.script(session, minimiser.steps().to_vec()));
+        minimised?;
+        let proof = session.verify(minimiser.steps(), crash, self.replays, observer)?;
+        self.record(&proof, session, outcome);
+
+        // A miss shows that the minimiser may have given up on shorter lists too soon.
+        if let Some(hit) = proof.hit().filter(|_| proof.tally().hits < proof.tally().tries) {
+            let again = Minimiser::for_crash(hit.run(), crash).with_guide(graph);
+            let mut again = again.with_attempts(FLAKY_ATTEMPTS);
+            again.run(session, observer)?;
+            if again.steps().len() < hit.steps().len() {
+                let second = session.verify(again.steps(), crash, self.replays, observer)?;
+                if second.hit().is_some() {
+                    self.record(&second, session, outcome);
+                }
+            }
+        }
+        Ok(proof.hit().is_some())
+    }
+
+    fn record(&self, proof: &Proof, session: &Session, outcome: &mut Outcome) {
+        outcome.replays = proof.tally();
+        let Some(hit) = proof.hit() else { return };
+        let mut script = self.script(session, hit.steps());
+        if let Some(activity) = hit.run().transitions().last().and_then(|(on, ..)| on.activity()) {
+            script = script.with_activity(activity);
+        }
+        (outcome.script, outcome.replay) = (Some(script), Some(hit.clone()));
+        session.device().name().clone_into(&mut outcome.device);
+        outcome.cleared_data = session.device().supports(Capability::ClearData);
+    }
+
+    fn script(&self, session: &Session, steps: Vec<Step>) -> Script {
+        let script = Script::new(session.device().app().package(), steps);
+        script.with_set_up(session.set_up().to_vec()).with_crash(self.crash.clone())
+    }
+}

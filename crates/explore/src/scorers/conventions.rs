@@ -1,0 +1,109 @@
+//! Which controls open something, in any app.
+
+use reenact_ui::{Action, Direction, Flag, Offer, PageType, Screen, Widget};
+
+use super::each;
+use crate::lexicon::terms;
+use crate::role::Role;
+use crate::scorer::from_odds;
+use crate::sight::is_option;
+use crate::{Aim, Goal, Scorer};
+
+weights! {
+    MENU = 4.0;
+    PROCEED = 4.0;
+    SUBMIT = 1.0;
+    SKIP = 2.0;
+    RETREAT = 0.2;
+    TOGGLE = 0.3;
+    FIELD_TAP = 0.2;
+    TYPING = 0.3;
+    LONG_PRESS = 0.05;
+    SCROLL_ON = 0.4;
+    SCROLL_BACK = 0.05;
+    MENU_ITEM = 1.5;
+    DATA_ROW = 0.7;
+    NAMELESS = 0.5;
+    BACKDROP = 0.2;
+    PROSE = 0.5;
+    LEADS_OUT = 0.4;
+    ALREADY_SELECTED = 0.3;
+    COVERED = 0.1;
+    ADDS = 1.5;
+}
+
+/// Concepts whose controls mostly hand over to another app.
+const OUTWARD: [&str; 6] = ["share", "rate", "feedback", "url", "camera", "email"];
+const LONGEST_LABEL: usize = 40;
+
+/// Knows that menus, "Next" and "OK" lead on, and that switches, prose and "Cancel" do not.
+///
+/// It reads ids and places as well as labels, so it needs no English on the screen.
+#[derive(Clone, Copy, Debug, Default)]
+#[non_exhaustive]
+pub struct Conventions;
+
+impl Scorer for Conventions {
+    fn name(&self) -> &str {
+        "conventions"
+    }
+
+    fn aim(&self) -> Aim {
+        Aim::Explore
+    }
+
+    fn score(&mut self, _: &Goal, screen: &Screen, offers: &[Offer]) -> Vec<f64> {
+        let page_type = screen.page_type();
+        each(screen, offers, |offer, widget| {
+            let by_action = match offer.action() {
+                Action::Tap => tap(screen, page_type, widget),
+                Action::Type { .. } => *TYPING,
+                Action::Scroll { direction: Direction::Down | Direction::Right } => *SCROLL_ON,
+                Action::Scroll { .. } => *SCROLL_BACK,
+                _ => *LONG_PRESS,
+            };
+            from_odds(by_action * if is_covered(screen, widget) { *COVERED } else { 1.0 })
+        })
+    }
+}
+
+/// Whether an open drawer lies over the part of the screen that the widget belongs to.
+pub(super) fn is_covered(screen: &Screen, widget: Widget<'_>) -> bool {
+    let in_layout = widget.ancestors().any(|above| above.class().ends_with("DrawerLayout"));
+    in_layout && screen.drawer().is_some_and(|panel| widget.index() < panel.index())
+}
+
+fn tap(screen: &Screen, page_type: PageType, widget: Widget<'_>) -> f64 {
+    if widget.is(Flag::Editable) {
+        return *FIELD_TAP;
+    }
+    let by_role = match Role::of(screen, widget) {
+        Role::Menu => *MENU,
+        Role::Proceed => *PROCEED,
+        Role::Submit => *SUBMIT,
+        Role::Skip => *SKIP,
+        Role::Retreat => *RETREAT,
+        Role::Other => 1.0,
+    };
+    let label = widget.label();
+    let words = [terms(label), terms(widget.id())].concat();
+    let means = |concept: &str| words.iter().any(|term| term.means(concept));
+    // A drawer's rows are checkable, to mark the current page.
+    let is_switch =
+        |part: Widget<'_>| part.is(Flag::Checkable) && !part.class().ends_with("TextView");
+    let window = screen.bounds();
+    let fills_window =
+        widget.bounds().height() > window.height() / 2 && page_type == PageType::General;
+    let signs = [
+        (page_type == PageType::Menu && widget.row().is_some(), *MENU_ITEM),
+        (page_type != PageType::Menu && widget.row().is_some() && !is_option(widget), *DATA_ROW),
+        (widget.subtree().any(is_switch), *TOGGLE),
+        (label.is_empty() && widget.id().is_empty() && by_role == 1.0, *NAMELESS),
+        (widget.is_list() || fills_window, *BACKDROP),
+        (label.chars().count() > LONGEST_LABEL, *PROSE),
+        (OUTWARD.into_iter().any(means), *LEADS_OUT),
+        (widget.is(Flag::Selected), *ALREADY_SELECTED),
+        (means("add"), *ADDS),
+    ];
+    signs.iter().filter(|(holds, _)| *holds).map(|(_, odds)| odds).product::<f64>() * by_role
+}

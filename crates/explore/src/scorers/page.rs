@@ -1,0 +1,146 @@
+//! The way to the page that a trace names.
+
+use reenact_ui::{Offer, Screen};
+
+use super::each_widget;
+use crate::goal::{shows, simple_name};
+use crate::lexicon::{Term, agreement, terms, widget_agreement, widget_terms};
+use crate::role::Role;
+use crate::scorer::from_odds;
+use crate::{Aim, Goal, Scorer};
+
+weights! {
+    /// A package is named for the part of the app that its pages lie in.
+    PACKAGE = 0.6;
+    /// What the page is usually behind: "More" for the settings.
+    DOOR = 3.0;
+    /// The name of another activity, which is at least a way on.
+    OTHER_PAGE = 1.5;
+    /// That of an activity akin to the crash's.
+    KIN = 0.6;
+    SHARPNESS = 0.6;
+}
+
+/// Favours widgets that are named like the crash's page, like its package or a related activity,
+/// or like what apps usually keep such a page behind.
+#[derive(Clone, Debug, Default)]
+pub struct PageWords {
+    wanted: Option<Wanted>,
+}
+
+#[derive(Clone, Debug)]
+struct Wanted {
+    /// Each with how much a match counts.
+    activity: Vec<(Vec<Term>, f64)>,
+    parts: Vec<(Vec<Term>, f64)>,
+    other_activities: Vec<(String, Vec<Term>)>,
+}
+
+impl Scorer for PageWords {
+    fn name(&self) -> &str {
+        "page"
+    }
+
+    fn aim(&self) -> Aim {
+        Aim::Reach
+    }
+
+    fn score(&mut self, goal: &Goal, screen: &Screen, offers: &[Offer]) -> Vec<f64> {
+        let wanted = self.wanted.get_or_insert_with(|| Wanted::new(goal));
+        let arrived = goal.activity().is_some() && goal.is_crash_page(screen);
+        let activity = if arrived { &[][..] } else { &wanted.activity };
+        let parts =
+            if goal.parts().any(|part| shows(screen, part)) { &[][..] } else { &wanted.parts };
+        if arrived && parts.is_empty() {
+            return vec![0.0; offers.len()];
+        }
+        let menu = terms("more menu");
+        each_widget(screen, offers, |widget| {
+            let said = widget_terms(widget);
+            let names = || activity.iter().chain(parts);
+            let matches = names()
+                .map(|(name, weight)| weight * widget_agreement(name, &said).powf(*SHARPNESS));
+            let by_role = if Role::of(screen, widget) == Role::Menu { &menu[..] } else { &[] };
+            let doors = || said[0].iter().chain(&said[1]).chain(by_role);
+            let is_door =
+                names().flat_map(|(name, _)| name).any(|t| doors().any(|d| t.lives_behind(d)));
+            let names_a_page = wanted.other_activities.iter().any(|(class, name)| {
+                screen.activity() != Some(class) && widget_agreement(name, &said) > 0.6
+            });
+            let hint = if is_door {
+                *DOOR
+            } else if names_a_page {
+                *OTHER_PAGE
+            } else {
+                1.0
+            };
+            matches.fold(from_odds(hint), f64::max)
+        })
+    }
+}
+
+impl Wanted {
+    fn new(goal: &Goal) -> Self {
+        let name = |class: &str| terms(simple_name(class));
+        let others =
+            goal.app().activities().iter().filter(|class| Some(&***class) != goal.activity());
+        let other_activities: Vec<_> = others.map(|class| (class.clone(), name(class))).collect();
+        let mut activity = Vec::new();
+        if let Some(class) = goal.activity() {
+            activity.push((name(class), 1.0));
+            activity.push((package_terms(goal, class), *PACKAGE));
+            let kin = other_activities
+                .iter()
+                .map(|(other, name)| (name.clone(), *KIN * kinship(goal, other)));
+            activity.extend(kin.filter(|(_, weight)| *weight > 0.0));
+        }
+        let ranks = std::iter::successors(Some(1.0), |weight| Some(weight * 0.8));
+        let mut parts: Vec<_> = goal.parts().map(|part| name(part.class())).zip(ranks).collect();
+        if let Some(part) = goal.parts().next() {
+            parts.push((package_terms(goal, part.class()), *PACKAGE));
+        }
+        Self { activity, parts, other_activities }
+    }
+}
+
+/// The words of the class's innermost package, unless most activities share it.
+fn package_terms(goal: &Goal, class: &str) -> Vec<Term> {
+    let package = package_of(class);
+    let activities = goal.app().activities();
+    let inside = activities.iter().filter(|other| other.starts_with(package)).count();
+    let common = goal.app().package().starts_with(package) || inside * 3 > activities.len() * 2;
+    if common { Vec::new() } else { terms(simple_name(package)) }
+}
+
+fn package_of(class: &str) -> &str {
+    class.rsplit_once('.').map_or("", |(package, _)| package)
+}
+
+/// How near an activity is to the crash's by name and package, from 0 to 1.
+fn kinship(goal: &Goal, activity: &str) -> f64 {
+    let Some(wanted) = goal.activity() else { return 0.0 };
+    let (name, other) = (terms(simple_name(wanted)), terms(simple_name(activity)));
+    let neighbours =
+        package_of(wanted) == package_of(activity) && !package_terms(goal, wanted).is_empty();
+    let is_door = name.iter().any(|term| other.iter().any(|door| term.lives_behind(door)));
+    agreement(&other, &name).max(if neighbours || is_door { 0.5 } else { 0.0 })
+}
+
+/// How much the screen looks like the page that the trace names, or one beside it, from 0 to 1.
+pub(crate) fn affinity(goal: &Goal, screen: &Screen) -> f64 {
+    let activity = screen.activity().unwrap_or_default();
+    if goal.activity().is_some() && !goal.is_crash_page(screen) {
+        return kinship(goal, activity);
+    }
+    if goal.parts().any(|part| shows(screen, part)) {
+        return 1.0;
+    }
+    let lists = screen.widgets().filter(|widget| widget.is_list()).map(|list| list.id());
+    let fragments = screen.fragments().iter().map(|fragment| simple_name(fragment));
+    let names = [simple_name(activity), screen.title().unwrap_or_default()];
+    let names: Vec<_> = names.into_iter().chain(fragments).chain(lists).map(terms).collect();
+    let parts = goal.parts().map(|part| terms(simple_name(part.class())));
+    let best =
+        |part: Vec<Term>| names.iter().map(|name| agreement(&part, name)).fold(0.0, f64::max);
+    0.8 * parts.map(best).fold(0.0, f64::max)
+}

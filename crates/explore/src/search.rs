@@ -1,0 +1,239 @@
+//! The loop that runs a strategy on devices.
+
+mod worker;
+
+use std::collections::BTreeSet;
+use std::sync::{Condvar, Mutex, PoisonError};
+use std::time::{Duration, Instant};
+
+use reenact_replay::{Coverage, Miss, Observer, OtherCrash, Session};
+use reenact_ui::{Run, Screen};
+
+use self::worker::Worker;
+use crate::sight::Eye;
+use crate::{AppGraph, Error, Goal, Strategy};
+
+/// What a search may spend. By default, 30 minutes and any number of actions.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Budget {
+    cost: u64,
+    time: Duration,
+}
+
+impl Default for Budget {
+    fn default() -> Self {
+        Self { cost: u64::MAX, time: Duration::from_secs(30 * 60) }
+    }
+}
+
+impl Budget {
+    /// Bounds the cost over all devices, where an action is 1 and a restart 3.
+    #[must_use]
+    pub fn actions(self, cost: u64) -> Self {
+        Self { cost, ..self }
+    }
+
+    /// Bounds the time. Minimising and verifying come on top.
+    #[must_use]
+    pub fn time(self, time: Duration) -> Self {
+        Self { time, ..self }
+    }
+}
+
+/// Why a [`Search`] stopped.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub enum Ending {
+    /// The crash was raised. Nothing is verified yet.
+    Hit {
+        /// The index of the session that raised it.
+        device: usize,
+        /// Its screens and steps since its last clean start.
+        run: Run,
+    },
+    /// It was not.
+    Miss(Miss),
+}
+
+/// A strategy at work on one goal, on one device or on several that share what they learn.
+pub struct Search {
+    goal: Goal,
+    budget: Budget,
+    state: State,
+}
+
+/// What the workers share, behind one lock.
+struct State {
+    strategy: Box<dyn Strategy>,
+    random: fastrand::Rng,
+    eye: Eye,
+    graph: AppGraph,
+    cost: u64,
+    started: Option<Instant>,
+    ending: Option<Result<Ending, Error>>,
+    /// How many devices are not lost, and which of them have nothing to do.
+    working: usize,
+    resting: BTreeSet<usize>,
+    lost: BTreeSet<usize>,
+    failure: Option<String>,
+    reached: Vec<Screen>,
+    places: BTreeSet<u64>,
+    found_page: bool,
+    knows_fragments: bool,
+    avoided: BTreeSet<String>,
+    other_crashes: Vec<(OtherCrash, Run)>,
+    runs: Option<Vec<Run>>,
+}
+
+impl Search {
+    /// A search with the default budget and seed 0.
+    pub fn new(goal: Goal, strategy: Box<dyn Strategy>) -> Self {
+        let state = State {
+            strategy,
+            random: fastrand::Rng::with_seed(0),
+            eye: Eye::default(),
+            graph: AppGraph::new(),
+            cost: 0,
+            started: None,
+            ending: None,
+            working: 0,
+            resting: BTreeSet::new(),
+            lost: BTreeSet::new(),
+            failure: None,
+            reached: Vec::new(),
+            places: BTreeSet::new(),
+            found_page: false,
+            knows_fragments: false,
+            avoided: BTreeSet::new(),
+            other_crashes: Vec::new(),
+            runs: None,
+        };
+        Self { goal, budget: Budget::default(), state }
+    }
+
+    /// Sets what it may spend.
+    #[must_use]
+    pub fn with_budget(self, budget: Budget) -> Self {
+        Self { budget, ..self }
+    }
+
+    /// Sets the seed of the strategy's random choices.
+    #[must_use]
+    pub fn with_seed(mut self, seed: u64) -> Self {
+        self.state.random = fastrand::Rng::with_seed(seed);
+        self
+    }
+
+    /// Starts from what earlier searches learned.
+    #[must_use]
+    pub fn with_graph(mut self, graph: AppGraph) -> Self {
+        self.state.strategy.recall(&self.goal, &graph);
+        self.state.graph = graph;
+        self
+    }
+
+    /// Keeps every [run](Self::runs), not only those that end in a crash.
+    #[must_use]
+    pub fn keeping_runs(mut self) -> Self {
+        self.state.runs = Some(Vec::new());
+        self
+    }
+
+    /// Searches until the crash is raised or something ends it. Called again, it goes on.
+    ///
+    /// Each session gets a thread. One that is lost is left out, and the rest go on.
+    pub fn run(
+        &mut self,
+        sessions: &mut [Session],
+        observer: &dyn Observer,
+    ) -> Result<Ending, Error> {
+        if sessions.is_empty() {
+            return Err(Error::NoDevice);
+        }
+        let state = &mut self.state;
+        let started = *state.started.get_or_insert_with(Instant::now);
+        let mut usable: Vec<_> = sessions.iter_mut().enumerate().collect();
+        usable.retain(|(device, _)| !state.lost.contains(device));
+        (state.working, state.resting) = (usable.len(), BTreeSet::new());
+        let crew = worker::Crew {
+            goal: &self.goal,
+            most_cost: self.budget.cost,
+            deadline: started.checked_add(self.budget.time),
+            observer,
+            state: Mutex::new(state),
+            news: Condvar::new(),
+        };
+        std::thread::scope(|scope| {
+            let mut workers =
+                usable.into_iter().map(|(device, session)| Worker::new(&crew, device, session));
+            let first = workers.next();
+            for worker in workers {
+                scope.spawn(|| worker.work());
+            }
+            first.map(Worker::work)
+        });
+        let state = crew.state.into_inner().unwrap_or_else(PoisonError::into_inner);
+        state.ending.take().unwrap_or(Ok(Ending::Miss(Miss::DeviceLost)))
+    }
+
+    /// What it has spent, over all devices.
+    pub fn cost(&self) -> u64 {
+        self.state.cost
+    }
+
+    /// What it has learned.
+    pub fn graph(&self) -> &AppGraph {
+        &self.state.graph
+    }
+
+    /// What it has learned, for the next search.
+    pub fn into_graph(self) -> AppGraph {
+        self.state.graph
+    }
+
+    /// Each stretch from a clean start to the next, if it is [keeping](Self::keeping_runs) them.
+    pub fn runs(&self) -> &[Run] {
+        self.state.runs.as_deref().unwrap_or_default()
+    }
+
+    /// The other crashes that it met, each with the shortest run that ended in it.
+    pub fn other_crashes(&self) -> &[(OtherCrash, Run)] {
+        &self.state.other_crashes
+    }
+
+    /// How much of the app it has seen.
+    pub fn coverage(&self) -> Coverage {
+        let state = &self.state;
+        let was_reached =
+            |class: &&String| state.reached.iter().any(|s| s.activity() == Some(class));
+        let activities = self.goal.app().activities().iter();
+        let mut coverage = Coverage::default();
+        coverage.screens = state.places.len();
+        coverage.reached.clone_from(&state.reached);
+        coverage.unreached = activities.filter(|class| !was_reached(class)).cloned().collect();
+        coverage.avoided = state.avoided.iter().cloned().collect();
+        let page = self.goal.pages().first();
+        let can_tell = self.goal.activity().is_some()
+            || state.found_page
+            || state.knows_fragments
+                && page.is_some_and(|p| p.kind() == reenact_crash::PageKind::Fragment);
+        let class = self.goal.activity().or(page.map(|page| page.class()));
+        coverage.crash_page =
+            class.map(|class| (class.to_owned(), can_tell.then_some(state.found_page)));
+        coverage
+    }
+
+    pub(crate) fn is_lost(&self, device: usize) -> bool {
+        self.state.lost.contains(&device)
+    }
+
+    pub(crate) fn lose(&mut self, device: usize, why: String) {
+        self.state.lost.insert(device);
+        self.state.failure = Some(why);
+    }
+
+    /// Why the last device to be lost was.
+    pub(crate) fn failure(&self) -> Option<&str> {
+        self.state.failure.as_deref()
+    }
+}

@@ -1,0 +1,339 @@
+//! One device's share of a search.
+
+use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
+use std::time::{Duration, Instant};
+
+use reenact_replay::{Miss, Observer, OtherCrash, Place, Progress, Session};
+use reenact_ui::{Action, Key, Run, Step};
+
+use super::{Ending, State};
+use crate::sight::Sight;
+use crate::{Choice, Effect, Goal, Transition, Turn};
+
+/// Back leaves a browser or a picker. If this many do not, a restart is surer.
+const MOST_BACKS: u32 = 2;
+/// After this many starts in a row that gave no turn, the app cannot be searched.
+const MOST_FALSE_STARTS: u32 = 5;
+/// Refusals cost nothing, so a strategy that only asks the impossible must be stopped otherwise.
+const MOST_REFUSALS: u32 = 1000;
+/// A second look at an unchanged screen is slow on a phone. It is taken this often to begin with,
+/// always once it has shown something new, and otherwise once in this many times.
+const SECOND_LOOKS: u32 = 8;
+const WAKE_EVERY: Duration = Duration::from_millis(100);
+
+pub(super) struct Crew<'a> {
+    pub(super) goal: &'a Goal,
+    pub(super) most_cost: u64,
+    pub(super) deadline: Option<Instant>,
+    pub(super) observer: &'a dyn Observer,
+    pub(super) state: Mutex<&'a mut State>,
+    pub(super) news: Condvar,
+}
+
+type Locked<'a, 'b> = MutexGuard<'b, &'a mut State>;
+
+/// Why a worker stops.
+enum Stop {
+    /// The search has its ending.
+    Ended,
+    Failed(reenact_replay::Error),
+}
+
+impl From<reenact_replay::Error> for Stop {
+    fn from(error: reenact_replay::Error) -> Self {
+        Self::Failed(error)
+    }
+}
+
+impl<'a> Crew<'a> {
+    fn lock(&self) -> Locked<'a, '_> {
+        self.state.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn end(&self, state: &mut State, ending: Ending) -> Stop {
+        // A hit that was under way when another device ran out of budget still counts.
+        let replaces = |old: &Result<Ending, _>| {
+            matches!((old, &ending), (Ok(Ending::Miss(_)), Ending::Hit { .. }))
+        };
+        if state.ending.as_ref().is_none_or(replaces) {
+            state.ending = Some(Ok(ending));
+        }
+        self.news.notify_all();
+        Stop::Ended
+    }
+
+    /// Takes `cost` from the budget before it is spent, so that devices cannot overdraw together.
+    fn reserve(&self, state: &mut State, cost: u64) -> Result<(), Stop> {
+        if state.ending.is_some() {
+            Err(Stop::Ended)
+        } else if self.observer.cancelled() {
+            Err(self.end(state, Ending::Miss(Miss::Interrupted)))
+        } else if state.cost + cost > self.most_cost
+            || cost > 0 && self.deadline.is_some_and(|deadline| Instant::now() >= deadline)
+        {
+            Err(self.end(state, Ending::Miss(Miss::Budget)))
+        } else {
+            state.cost += cost;
+            Ok(())
+        }
+    }
+}
+
+pub(super) struct Worker<'a, 'b> {
+    crew: &'b Crew<'a>,
+    device: usize,
+    session: &'b mut Session,
+    run: Run,
+    sight: Sight,
+    fresh_start: bool,
+    false_starts: u32,
+    refusals: u32,
+    unchanged: u32,
+    reads_early: bool,
+}
+
+impl<'a, 'b> Worker<'a, 'b> {
+    pub(super) fn new(crew: &'b Crew<'a>, device: usize, session: &'b mut Session) -> Self {
+        Self {
+            crew,
+            device,
+            session,
+            run: Run::new(),
+            sight: Sight::default(),
+            fresh_start: false,
+            false_starts: 0,
+            refusals: 0,
+            unchanged: 0,
+            reads_early: false,
+        }
+    }
+
+    pub(super) fn work(mut self) {
+        let Err(stop) = self.search();
+        self.retire_run();
+        let mut state = self.crew.lock();
+        match stop {
+            Stop::Ended => {}
+            Stop::Failed(reenact_replay::Error::Device(error)) => {
+                self.crew
+                    .observer
+                    .progress(Progress::DeviceLost(self.session.device().name(), &error));
+                state.lost.insert(self.device);
+                state.failure = Some(error.to_string());
+                state.working -= 1;
+                state.resting.clear();
+                state.strategy.forget_device(self.device);
+            }
+            Stop::Failed(error) => drop(state.ending.get_or_insert(Err(error.into()))),
+        }
+        self.crew.news.notify_all();
+    }
+
+    fn search(&mut self) -> Result<std::convert::Infallible, Stop> {
+        self.restart()?;
+        let mut backs = 0;
+        loop {
+            if !self.session.crashes().is_empty() {
+                self.note_crashes()?;
+                self.restart()?;
+            } else if self.session.place() == Place::Outside {
+                let last = self.run.entries().last().and_then(|(step, _)| step.as_ref());
+                // Where Back led out of the app, more of it will not lead in.
+                let backed_out = backs == 0 && last.is_none_or(|step| *step.action() == BACK);
+                if backed_out || backs == MOST_BACKS {
+                    backs = 0;
+                    self.restart()?;
+                } else {
+                    backs += 1;
+                    self.perform(Step::new(BACK))?;
+                }
+            } else {
+                backs = 0;
+                self.take_turn()?;
+            }
+        }
+    }
+
+    fn take_turn(&mut self) -> Result<(), Stop> {
+        let (crew, device) = (self.crew, self.device);
+        let mut guard = crew.lock();
+        crew.reserve(&mut guard, 0)?;
+        let state = &mut **guard;
+        let (goal, sight, fresh_start) = (crew.goal, &self.sight, self.fresh_start);
+        let restart_cost = self.session.restart_cost();
+        let mut turn =
+            Turn { goal, sight, device, fresh_start, restart_cost, random: &mut state.random };
+        let choice = state.strategy.choose(&mut turn);
+        (self.fresh_start, self.false_starts) = (false, 0);
+        let step = match choice {
+            Choice::Act(step) if self.refusals < MOST_REFUSALS => step,
+            Choice::Restart => {
+                drop(guard);
+                // A late crash would be lost in the restart.
+                self.session.observe()?;
+                return if self.session.crashes().is_empty() { self.restart() } else { Ok(()) };
+            }
+            _ => return self.rest(guard),
+        };
+        drop(guard);
+
+        let before = self.sight.clone();
+        let touches = matches!(step.action(), Action::Tap | Action::LongPress);
+        let allowed = |step: &Step| {
+            let under = step.point().and_then(|point| before.screen.receiver(step.action(), point));
+            !touches || under.is_none_or(|widget| !goal.forbids(widget))
+        };
+        let located = step.locate(&before.screen).filter(allowed);
+        let effect = located.map_or(Ok(Effect::Refused), |step| self.perform(step))?;
+        self.refusals = if effect == Effect::Refused { self.refusals + 1 } else { 0 };
+
+        let mut state = crew.lock();
+        let (before, after, step) = (&before, &self.sight, &step);
+        state.strategy.learn(&Transition { goal, device, before, step, after, effect });
+        if effect == Effect::Stayed {
+            state.graph.note(before, step, after);
+        }
+        state.resting.clear();
+        crew.news.notify_all();
+        crew.observer.progress(Progress::Searched {
+            step,
+            cost: state.cost,
+            screens: state.places.len(),
+        });
+        Ok(())
+    }
+
+    /// Waits for another device to find something new, or ends the search if none can.
+    fn rest(&mut self, mut state: Locked<'a, '_>) -> Result<(), Stop> {
+        state.resting.insert(self.device);
+        if state.resting.len() < state.working {
+            drop(self.crew.news.wait_timeout(state, WAKE_EVERY));
+            return Ok(());
+        }
+        drop(state);
+        self.session.linger()?;
+        if !self.session.crashes().is_empty() {
+            return Ok(());
+        }
+        Err(self.crew.end(&mut self.crew.lock(), Ending::Miss(Miss::Exhausted)))
+    }
+
+    fn restart(&mut self) -> Result<(), Stop> {
+        self.retire_run();
+        self.false_starts += 1;
+        if self.false_starts > MOST_FALSE_STARTS {
+            let mut state = self.crew.lock();
+            state.failure = Some("the app does not stay on the screen after its launch".to_owned());
+            return Err(self.crew.end(&mut state, Ending::Miss(Miss::Exhausted)));
+        }
+        self.spend(self.session.restart_cost(), Session::restart)?;
+        self.settle(false)?;
+        self.look(None);
+        self.fresh_start = true;
+        if self.session.crashes().is_empty() && self.session.place() != Place::Outside {
+            self.crew.lock().graph.note_start(&self.sight);
+        }
+        Ok(())
+    }
+
+    fn perform(&mut self, step: Step) -> Result<Effect, Stop> {
+        match self.spend(1, |session| session.perform(&step)) {
+            Err(Stop::Failed(reenact_replay::Error::Device(error))) if error.is_recoverable() => {
+                return Ok(Effect::Refused);
+            }
+            done => done?,
+        }
+        self.settle(*self.session.screen() == self.sight.screen)?;
+        self.look(Some(step));
+        Ok(match self.session.place() {
+            _ if !self.session.crashes().is_empty() => Effect::Crashed,
+            Place::Outside => Effect::Left,
+            _ => Effect::Stayed,
+        })
+    }
+
+    /// The session's own count settles what was reserved.
+    fn spend(
+        &mut self,
+        estimate: u64,
+        work: impl FnOnce(&mut Session) -> Result<(), reenact_replay::Error>,
+    ) -> Result<(), Stop> {
+        self.crew.reserve(&mut self.crew.lock(), estimate)?;
+        let before = self.session.cost();
+        let done = work(self.session);
+        let mut state = self.crew.lock();
+        state.cost = state.cost + (self.session.cost() - before) - estimate;
+        Ok(done?)
+    }
+
+    /// Looks again where the screen may have been read in mid-transition.
+    fn settle(&mut self, unchanged: bool) -> Result<(), Stop> {
+        if !self.session.crashes().is_empty() {
+            return Ok(());
+        }
+        self.unchanged += u32::from(unchanged);
+        let due = self.unchanged <= SECOND_LOOKS || self.unchanged.is_multiple_of(SECOND_LOOKS);
+        let first = self.session.screen().clone();
+        if first.offers().is_empty() {
+            self.session.linger()?;
+        } else if unchanged && (due || self.reads_early) {
+            self.session.observe()?;
+        } else {
+            return Ok(());
+        }
+        self.reads_early |= self.session.screen().offers() != first.offers();
+        Ok(())
+    }
+
+    fn look(&mut self, step: Option<Step>) {
+        let (goal, screen) = (self.crew.goal, self.session.screen());
+        self.run.push(step, screen.clone());
+        if *screen == self.sight.screen {
+            return;
+        }
+        let mut state = self.crew.lock();
+        self.sight = state.eye.see(goal, screen);
+        let running = self.session.crashes().is_empty();
+        if !running || self.session.place() != Place::App || !state.places.insert(self.sight.place)
+        {
+            return;
+        }
+        state.found_page |= goal.is_crash_page(screen);
+        state.knows_fragments |= !screen.fragments().is_empty();
+        let forbidden = self.sight.forbidden.iter().filter_map(|&index| screen.widget(index));
+        state.avoided.extend(forbidden.map(|widget| widget.name()));
+        if state.reached.iter().all(|known| known.activity() != screen.activity()) {
+            state.reached.push(screen.clone());
+        }
+    }
+
+    fn note_crashes(&mut self) -> Result<(), Stop> {
+        let mut state = self.crew.lock();
+        let (crashes, wanted) = (self.session.crashes(), self.crew.goal.crash());
+        if crashes.iter().any(|crash| wanted.is_some_and(|wanted| wanted.is_same(crash))) {
+            let hit = Ending::Hit { device: self.device, run: self.run.clone() };
+            return Err(self.crew.end(&mut state, hit));
+        }
+        for crash in crashes {
+            let met = (OtherCrash::new(crash.clone(), &self.run), self.run.clone());
+            match state.other_crashes.iter_mut().find(|(known, _)| known.crash().is_same(crash)) {
+                Some(known) if met.0.steps().len() < known.0.steps().len() => *known = met,
+                Some(_) => {}
+                None => {
+                    self.crew.observer.progress(Progress::OtherCrash(crash));
+                    state.other_crashes.push(met);
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn retire_run(&mut self) {
+        let run = std::mem::take(&mut self.run);
+        if let Some(runs) = &mut self.crew.lock().runs {
+            runs.extend((!run.entries().is_empty()).then_some(run));
+        }
+    }
+}
+
+const BACK: Action = Action::Key { key: Key::BACK };

@@ -1,0 +1,57 @@
+//! The strategies to compare the [`Planner`] with, and all of them by name.
+
+mod paper;
+mod random;
+mod systematic;
+
+pub use paper::Paper;
+pub use random::Random;
+use reenact_ui::{Action, Key, Step};
+pub use systematic::Systematic;
+
+use crate::values::fitting;
+use crate::{Error, Planner, Strategy, Turn};
+
+/// What [`named`] knows.
+pub const NAMES: &[&str] = &["default", "paper", "random", "systematic"];
+
+/// A new strategy of this name. `default-without-page` is `default` with its scorer `page` off.
+pub fn named(name: &str) -> Result<Box<dyn Strategy>, Error> {
+    let mut parts = name.split("-without-");
+    let base = parts.next().unwrap_or_default();
+    let mut strategy: Box<dyn Strategy> = match base {
+        "default" => Box::new(Planner::new()),
+        "paper" => Box::new(Paper::new()),
+        "random" => Box::new(Random::new()),
+        "systematic" => Box::new(Systematic::new()),
+        _ => return Err(Error::UnknownStrategy(name.to_owned())),
+    };
+    for unwanted in parts {
+        let mut none = Vec::new();
+        let scorers = strategy.scorers().unwrap_or(&mut none);
+        let Some(place) = scorers.iter().position(|scorer| scorer.name() == unwanted) else {
+            let known = scorers.iter().map(|scorer| scorer.name().to_owned()).collect();
+            return Err(Error::UnknownScorer {
+                strategy: base.into(),
+                scorer: unwanted.into(),
+                known,
+            });
+        };
+        scorers.remove(place);
+    }
+    Ok(strategy)
+}
+
+/// The step for one of the turn's offers, typing a fitting value where it is a field.
+pub(crate) fn take_up(turn: &Turn<'_>, offer: usize) -> Step {
+    let field = turn.sight.widget(offer);
+    let offer = &turn.offers()[offer];
+    match field.filter(|_| matches!(offer.action(), Action::Type { .. })) {
+        Some(field) => turn.screen().step(&offer.with_action(fitting(turn.goal(), field))),
+        None => turn.screen().step(offer),
+    }
+}
+
+fn back() -> Step {
+    Step::new(Action::Key { key: Key::BACK })
+}

@@ -1,0 +1,165 @@
+//! CrashTranslator's loop (Huang et al., ICSE 2024, section 3).
+
+use reenact_device::Capability;
+use reenact_ui::{Action, Detail, Offer, Orientation, StateId, Step};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::take_up;
+use crate::scorer::sum;
+use crate::scorers::{PageReaching, WidgetHitting};
+use crate::sight::{Sight, hash};
+use crate::{Aim, Choice, Effect, Goal, Scorer, Strategy, Transition, Turn};
+
+const LEARNING_RATE: f64 = 0.1;
+const DISCOUNT: f64 = 0.9;
+
+// The paper gives no values for these. They are the best found on the suite.
+weights! {
+    P_CRASH_PAGE_REWARD = 5.0;
+    P_NEW_STATE_REWARD = 0.5;
+    P_DUPLICATE_PENALTY = 4.0;
+    P_FAILURE_PENALTY = 100.0;
+    P_CALM_EPSILON = 0.01;
+    P_STUCK_EPSILON = 0.8;
+    /// Steps in a row that were all done before, after which the search counts as stuck.
+    P_STUCK_AFTER = 8.0;
+    /// With no Back among its actions, only a restart leaves a dead end.
+    P_RESTART_AFTER = 12.0;
+    P_DETAIL = 0.0;
+}
+
+/// The paper's method: the sum of two scorers and a Q-value, taken ε-greedily.
+///
+/// Its actions are tap, long press, type and rotate. The paper's reward for running a method of
+/// the trace needs an instrumented app, so only reaching the crash's page earns the large reward.
+pub struct Paper {
+    scorers: Vec<Box<dyn Scorer>>,
+    /// For each state, each action's score and Q-value.
+    table: FxHashMap<StateId, FxHashMap<u64, Entry>>,
+    scored: FxHashSet<u64>,
+    devices: FxHashMap<usize, Walk>,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Entry {
+    score: f64,
+    q: f64,
+    tried: bool,
+    /// It left the app or raised another crash, and is not chosen again.
+    failed: bool,
+}
+
+#[derive(Default)]
+struct Walk {
+    doing: u64,
+    repeats: u32,
+    landscape: bool,
+}
+
+impl Paper {
+    /// The method with its word-based scorers.
+    pub fn new() -> Self {
+        Self {
+            scorers: vec![Box::new(PageReaching), Box::new(WidgetHitting)],
+            table: FxHashMap::default(),
+            scored: FxHashSet::default(),
+            devices: FxHashMap::default(),
+        }
+    }
+
+    /// Adds a scorer to the sum.
+    #[must_use]
+    pub fn with_scorer(mut self, scorer: impl Scorer + 'static) -> Self {
+        self.scorers.push(Box::new(scorer));
+        self
+    }
+
+    /// Enters the screen's actions in the table, and returns its state.
+    fn note(&mut self, goal: &Goal, sight: &Sight) -> StateId {
+        let state = state_of(sight);
+        let row = self.table.entry(state).or_default();
+        if self.scored.insert(sight.place) {
+            let [explore, reach, hit] = [Aim::Explore, Aim::Reach, Aim::Hit]
+                .map(|aim| sum(&mut self.scorers, aim, goal, &sight.screen, &sight.offers));
+            for (offer, key) in actions(goal, sight) {
+                let score = offer.map_or(0.0, |offer| explore[offer] + reach[offer] + hit[offer]);
+                row.entry(key).or_insert(Entry { score, ..Entry::default() });
+            }
+        }
+        state
+    }
+}
+
+impl Default for Paper {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+fn state_of(sight: &Sight) -> StateId {
+    sight.screen.state(if *P_DETAIL > 0.5 { Detail::Controls } else { Detail::Layout })
+}
+
+/// Each action's offer and key. Rotating has no offer.
+fn actions(goal: &Goal, sight: &Sight) -> Vec<(Option<usize>, u64)> {
+    let known = |offer: &Offer| !matches!(offer.action(), Action::Scroll { .. });
+    let offered = (0..sight.offers.len()).filter(|&offer| known(&sight.offers[offer]));
+    let rotate = goal.supports(Capability::Rotate).then(|| (None, hash("rotate")));
+    offered.map(|offer| (Some(offer), sight.names[offer].key)).chain(rotate).collect()
+}
+
+impl Strategy for Paper {
+    fn choose(&mut self, turn: &mut Turn<'_>) -> Choice {
+        let state = self.note(turn.goal(), turn.sight);
+        let walk = self.devices.entry(turn.device()).or_default();
+        if turn.is_fresh_start() {
+            *walk = Walk::default();
+        }
+        let entry = |key: &u64| self.table[&state].get(key).copied().unwrap_or_default();
+        let mut open = actions(turn.goal(), turn.sight);
+        open.retain(|(_, key)| !entry(key).failed);
+        if open.is_empty() || f64::from(walk.repeats) >= *P_RESTART_AFTER {
+            return if turn.is_fresh_start() { Choice::Rest } else { Choice::Restart };
+        }
+        let stuck = f64::from(walk.repeats) >= *P_STUCK_AFTER;
+        if turn.random() >= if stuck { *P_STUCK_EPSILON } else { *P_CALM_EPSILON } {
+            let value = |key: &u64| entry(key).score + entry(key).q;
+            let best = open.iter().map(|(_, key)| value(key)).fold(f64::MIN, f64::max);
+            open.retain(|(_, key)| value(key) >= best);
+        }
+        let (offer, key) = open[turn.pick(open.len()).unwrap_or_default()];
+        walk.doing = key;
+        Choice::Act(offer.map(|offer| take_up(turn, offer)).unwrap_or_else(|| {
+            walk.landscape = !walk.landscape;
+            let orientation =
+                if walk.landscape { Orientation::Landscape } else { Orientation::Portrait };
+            Step::new(Action::Rotate { orientation })
+        }))
+    }
+
+    fn learn(&mut self, transition: &Transition<'_>) {
+        let goal = transition.goal();
+        let failed = transition.effect() != Effect::Stayed;
+        let (reward, future) = if failed {
+            (-*P_FAILURE_PENALTY, 0.0)
+        } else {
+            let is_new = !self.table.contains_key(&state_of(transition.after));
+            let arrived =
+                goal.is_crash_page(transition.after()) && !goal.is_crash_page(transition.before());
+            let next = self.note(goal, transition.after);
+            let future = self.table[&next].values().map(|entry| entry.q).reduce(f64::max);
+            let novelty = if is_new { *P_NEW_STATE_REWARD } else { -*P_DUPLICATE_PENALTY };
+            (novelty + if arrived { *P_CRASH_PAGE_REWARD } else { 0.0 }, future.unwrap_or(0.0))
+        };
+        let walk = self.devices.entry(transition.device()).or_default();
+        let row = self.table.entry(state_of(transition.before)).or_default();
+        let entry = row.entry(walk.doing).or_default();
+        walk.repeats = if entry.tried { walk.repeats + 1 } else { 0 };
+        entry.q += LEARNING_RATE * (reward + DISCOUNT * future - entry.q);
+        (entry.tried, entry.failed) = (true, failed);
+    }
+
+    fn scorers(&mut self) -> Option<&mut Vec<Box<dyn Scorer>>> {
+        Some(&mut self.scorers)
+    }
+}
