@@ -1,0 +1,92 @@
+//! A verdict in words, and what to try after a miss.
+
+use reenact_crash::{Clues, Condition};
+use reenact_replay::{Conclusion, Miss, Outcome, Tally};
+
+pub(crate) fn headline(conclusion: Conclusion) -> &'static str {
+    match conclusion {
+        Conclusion::Reproduced => "Reproduced",
+        Conclusion::Flaky => "Reproduced, but flaky",
+        _ => "Not reproduced",
+    }
+}
+
+pub(crate) fn summary(outcome: &Outcome) -> String {
+    let Tally { hits, tries } = outcome.replays;
+    let cost = outcome.search_cost;
+    let steps = match outcome.steps().len() {
+        0 => "Launching the app raised".to_owned(),
+        1 => "One step raised".to_owned(),
+        count => format!("{count} steps raised"),
+    };
+    let kept = if outcome.script.is_some() {
+        " The crash was raised once; its steps are not verified."
+    } else {
+        ""
+    };
+    match outcome.miss {
+        None => format!("{steps} the same crash in {hits} of {tries} replays from a clean start."),
+        Some(Miss::Budget) => format!("The budget ran out after {cost} actions."),
+        Some(Miss::Unverified) => {
+            format!("The search raised the crash, but none of {tries} replays did.")
+        }
+        Some(Miss::Interrupted) => {
+            format!("The work was interrupted after {} actions.{kept}", outcome.total_cost)
+        }
+        Some(Miss::DeviceLost) => {
+            format!("The device was lost after {} actions.{kept}", outcome.total_cost)
+        }
+        Some(_) => format!("Everything within reach was tried, in {cost} actions."),
+    }
+}
+
+pub(crate) fn next_steps(outcome: &Outcome) -> Vec<String> {
+    let Some(miss) = outcome.miss else { return Vec::new() };
+    let coverage = &outcome.coverage;
+    let mut advice = Vec::new();
+    let mut add = |applies: bool, text: &str| advice.extend(applies.then(|| text.to_owned()));
+    add(miss == Miss::DeviceLost, "Check the device with reenact doctor, and run again.");
+    add(
+        matches!(miss, Miss::Budget | Miss::Interrupted),
+        "Search for longer with --timeout and --max-actions. With --library DIR, the next search starts from what this one learned.",
+    );
+    add(
+        miss == Miss::Unverified,
+        "The crash may depend on timing, the network or stored data. Try the script with reenact replay --times 30.",
+    );
+    add(
+        !outcome.cleared_data,
+        "The app's data was kept between tries. Allow --clear-data for true clean starts.",
+    );
+    if matches!(miss, Miss::Budget | Miss::Exhausted) {
+        let clues = Clues::read(&outcome.crash, Some(&outcome.package), &[]);
+        let reached = coverage.crash_page.as_ref().and_then(|(_, reached)| *reached);
+        add(
+            reached != Some(true),
+            "If the crash's page lies behind a login or needs data, give a set-up script and inputs with --config.",
+        );
+        add(
+            reached == Some(true),
+            "The crash's page was reached, so the crash needs something more: certain data, an account or an Android version. Give inputs with --config, or try the reporter's kind of device.",
+        );
+        add(
+            clues.conditions().contains(&Condition::DeepLink) || reached == Some(false),
+            "Let the search open the manifest's links: --deep-links, with --apk.",
+        );
+        add(
+            outcome.crash.looks_obfuscated(),
+            "The trace looks obfuscated, so its names could not guide the search. Give --mapping.",
+        );
+        add(true, "Check that the installed build is the one that crashed.");
+        if !coverage.avoided.is_empty() {
+            let names = coverage.avoided.join("”, “");
+            add(
+                true,
+                &format!(
+                    "“{names}” was never touched, in case it pays, calls or deletes. List it under may_touch in --config to allow it."
+                ),
+            );
+        }
+    }
+    advice
+}

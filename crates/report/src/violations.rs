@@ -1,0 +1,1 @@
+//! What an oracle found, as a page.
