@@ -28,9 +28,26 @@ pub use reenact_sim as sim;
 #[cfg(feature = "ui")]
 pub use reenact_ui as ui;
 
+#[cfg(feature = "pipeline")]
+mod batch;
 #[cfg(feature = "device")]
 pub mod connect;
+#[cfg(feature = "pipeline")]
+mod error;
+#[cfg(feature = "pipeline")]
+mod fit;
+#[cfg(feature = "pipeline")]
+mod folder;
+#[cfg(feature = "pipeline")]
+mod library;
 #[cfg(all(feature = "oracle", feature = "pipeline"))]
 pub mod patrol;
 #[cfg(all(feature = "oracle", feature = "crowd"))]
 pub mod review;
+#[cfg(feature = "pipeline")]
+mod summary;
+
+#[cfg(feature = "pipeline")]
+pub use self::{
+    batch::Batch, error::Error, fit::misfits, folder::Folder, library::Library, summary::Summary,
+};

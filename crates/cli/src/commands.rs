@@ -1,10 +1,15 @@
 //! One module for each group of commands.
 
+mod bench;
 mod crash;
 mod crowd;
 mod doctor;
+mod graph;
 mod oracle;
 mod profile;
+mod replay;
+mod reproduce;
+mod screen;
 mod touch;
 
 use crate::exit::Answer;
@@ -12,6 +17,12 @@ use crate::output::Output;
 
 #[derive(clap::Subcommand)]
 pub(crate) enum Command {
+    Demo(reproduce::Demo),
+    Reproduce(Box<reproduce::Reproduce>),
+    Replay(replay::Replay),
+    Screen(screen::Screen),
+    Graph(graph::Graph),
+    Bench(bench::Bench),
     #[command(flatten)]
     Crash(crash::Command),
     #[command(flatten)]
@@ -29,6 +40,12 @@ pub(crate) enum Command {
 impl Command {
     pub(crate) fn run(self, output: &Output) -> anyhow::Result<Answer> {
         match self {
+            Self::Demo(command) => command.run(output),
+            Self::Reproduce(command) => command.run(output),
+            Self::Replay(command) => command.run(output),
+            Self::Screen(command) => command.run(output),
+            Self::Graph(command) => command.run(output),
+            Self::Bench(command) => command.run(output),
             Self::Crash(command) => command.run(output),
             Self::Crowd(command) => command.run(output),
             Self::Doctor(command) => command.run(output),

@@ -35,7 +35,10 @@ fn is_closed_pipe(error: &anyhow::Error) -> bool {
 }
 
 fn blames_device(error: &anyhow::Error) -> bool {
-    use reenact::device::Error;
-    let mut causes = error.chain().filter_map(|cause| cause.downcast_ref::<Error>());
-    causes.any(|cause| !matches!(cause, Error::Setup(_)))
+    use reenact::{device, replay};
+    let mut causes = error.chain().filter_map(|cause| match cause.downcast_ref() {
+        Some(replay::Error::Device(cause)) => Some(cause),
+        _ => cause.downcast_ref(),
+    });
+    causes.any(|cause| !matches!(cause, device::Error::Setup(_)))
 }

@@ -1,0 +1,123 @@
+//! `reenact bench`
+
+use std::io::{self, Write};
+use std::path::PathBuf;
+
+use reenact::eval::{Comparison, Experiment, Summary};
+use reenact::explore::strategies;
+use reenact::sim::Case;
+use serde::Serialize;
+
+use crate::exit::Answer;
+use crate::output::Output;
+use crate::progress::Spinner;
+
+/// Compare strategies on a suite of planted crashes
+#[derive(clap::Args)]
+#[command(
+    after_help = "Example:\n  reenact bench suite --strategy default --strategy paper --plot cost.svg"
+)]
+pub(crate) struct Bench {
+    /// A folder of cases, or one case
+    suite: PathBuf,
+    /// default, paper, random or systematic; add -without-SCORER to switch one off [default: all four]
+    #[arg(long, value_name = "NAME")]
+    strategy: Vec<String>,
+    /// How many seeds to run each case with
+    #[arg(long, value_name = "N", default_value_t = 5, value_parser = clap::value_parser!(u64).range(1..=10_000))]
+    seeds: u64,
+    /// The cost at which a search counts as a miss
+    #[arg(long, value_name = "N", default_value_t = 300)]
+    max_actions: u64,
+    /// Also run each strategy with each of its scorers switched off in turn
+    #[arg(long)]
+    ablate: bool,
+    /// Drop this percentage of taps, and read as many changing screens in mid-transition
+    #[arg(long, value_name = "PERCENT", default_value_t = 0, value_parser = clap::value_parser!(u8).range(..=100))]
+    noise: u8,
+    /// Show every label in an unknown script
+    #[arg(long)]
+    unreadable_labels: bool,
+    /// Write one row for each trial
+    #[arg(long, value_name = "FILE")]
+    csv: Option<PathBuf>,
+    /// Write an SVG plot of the share reproduced against cost
+    #[arg(long, value_name = "FILE")]
+    plot: Option<PathBuf>,
+}
+
+#[derive(Serialize)]
+struct Shown {
+    strategies: Vec<Summary>,
+    comparisons: Vec<Comparison>,
+}
+
+impl Bench {
+    pub(crate) fn run(self, output: &Output) -> anyhow::Result<Answer> {
+        let spinner = Spinner::start("Reading the suite", output);
+        let cases = if self.suite.is_file() {
+            vec![Case::load(&self.suite)?]
+        } else {
+            Case::load_suite(&self.suite)?
+        };
+        let mut experiment = Experiment::new(cases)
+            .seeds(self.seeds)
+            .budget(self.max_actions)
+            .noise(f64::from(self.noise) / 100.0)
+            .unreadable_labels(self.unreadable_labels);
+        let asked: Vec<&str> = self.strategy.iter().map(String::as_str).collect();
+        for name in if asked.is_empty() { strategies::NAMES } else { &asked } {
+            experiment = experiment.named(name)?;
+            if self.ablate {
+                experiment = experiment.ablations(name)?;
+            }
+        }
+        let results =
+            experiment.run(&|done, all| spinner.show(|| format!("{done} of {all} trials")))?;
+        drop(spinner);
+        let shown = Shown { strategies: results.summaries(), comparisons: results.comparisons() };
+        output.result(&shown, |out| shown.describe(out))?;
+        if let Some(path) = &self.csv {
+            reenact::files::write(path, results.to_csv())?;
+        }
+        if let Some(path) = &self.plot {
+            reenact::files::write(path, results.to_svg())?;
+        }
+        Ok(Answer::Yes)
+    }
+}
+
+impl Shown {
+    fn describe(&self, out: &mut dyn Write) -> io::Result<()> {
+        let width = self.strategies.iter().map(|summary| summary.name.len()).fold(12, usize::max);
+        let figure = |value: Option<f64>, digits: usize| {
+            value.map_or("-".into(), |v| format!("{v:.digits$}"))
+        };
+        writeln!(
+            out,
+            "{:width$}  reproduced  mean cost  overhead  near shortest  false claims",
+            ""
+        )?;
+        for Summary { name, score, tiers, median_overhead, near_shortest, false_claims, .. } in
+            &self.strategies
+        {
+            let (overhead, near) = (figure(*median_overhead, 0), figure(*near_shortest, 3));
+            let (share, cost) = (score.reproduced, score.mean_cost);
+            writeln!(
+                out,
+                "{name:width$}  {share:10.3}  {cost:9.1}  {overhead:>8}  {near:>13}  {false_claims:12}"
+            )?;
+            for (tier, score) in tiers {
+                let tier = format!("  {tier}");
+                writeln!(out, "{tier:width$}  {:10.3}  {:9.1}", score.reproduced, score.mean_cost)?;
+            }
+        }
+        for Comparison { strategy, against, u, p, delta, .. } in &self.comparisons {
+            writeln!(
+                out,
+                "{strategy} against {against}: U = {u}, p = {p:.1e}, Cliff's δ = {delta:.2}"
+            )?;
+        }
+        Ok(())
+    }
+}

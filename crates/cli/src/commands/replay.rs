@@ -1,0 +1,148 @@
+//! `reenact replay`
+
+use std::io::{self, Write};
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use anyhow::{Context, bail};
+use reenact::Folder;
+use reenact::crash::{Crash, Mapping};
+use reenact::device::Capability;
+use reenact::explore::Config;
+use reenact::replay::{self, Script, Session, Tally, Verdict};
+use serde::Serialize;
+
+use crate::devices::DeviceFlags;
+use crate::exit::Answer;
+use crate::output::Output;
+use crate::progress::Spinner;
+use crate::{input, interrupt};
+
+/// Play a script, and say whether its crash still happens
+#[derive(clap::Args)]
+#[command(
+    after_help = "Example:\n  reenact replay reenact-out/script.json --apk new.apk --times 3 --expect-fixed"
+)]
+pub(crate) struct Replay {
+    /// The script, or - for standard input
+    script: PathBuf,
+    #[command(flatten)]
+    devices: DeviceFlags,
+    /// How often to play it
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u32).range(1..))]
+    times: u32,
+    /// Exit 0 only if every step is done and nothing crashes, each time
+    #[arg(long)]
+    expect_fixed: bool,
+    /// The R8 or ProGuard mapping of the installed build
+    #[arg(long, value_name = "FILE")]
+    mapping: Option<PathBuf>,
+    /// The config that names the script's secrets; without it they come from REENACT_SECRET_NAME
+    #[arg(long, value_name = "FILE")]
+    config: Option<PathBuf>,
+    /// Write the screens and steps to DIR/run
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
+}
+
+#[derive(Serialize)]
+struct Shown<'a> {
+    verdict: Verdict,
+    replays: Tally,
+    verdicts: Vec<Verdict>,
+    cleared_data: bool,
+    crash: Option<&'a Crash>,
+    failed_step: Option<FailedStep<'a>>,
+}
+
+#[derive(Serialize)]
+struct FailedStep<'a> {
+    number: usize,
+    description: &'a str,
+    reason: &'a str,
+}
+
+impl Replay {
+    pub(crate) fn run(self, output: &Output) -> anyhow::Result<Answer> {
+        let json = input::read(&self.script, Script::MAX_BYTES)?;
+        let script = Script::parse(json).with_context(|| input::name(&self.script))?;
+        let config = self.config.as_ref().map(Config::load).transpose()?.unwrap_or_default();
+        let mapping = self.mapping.as_ref().map(Mapping::load).transpose()?.map(Arc::new);
+        let folder = self.out.as_ref().map(Folder::open).transpose()?;
+        interrupt::catch();
+        let mut devices = self.devices.open(Some(script.package()), output)?;
+        if devices.len() > 1 {
+            bail!("a script is replayed on one device, but {} were given", devices.len());
+        }
+        let session = config.equip(Session::new(devices.remove(0)));
+        let secrets = session
+            .secrets()
+            .clone()
+            .with_environment(script.set_up().iter().chain(script.steps()));
+        let mut session =
+            mapping.into_iter().fold(session.with_secrets(secrets), Session::with_mapping);
+        let cleared_data = session.device().supports(Capability::ClearData);
+
+        let spinner = Spinner::start("Replaying", output);
+        let mut verdicts = Vec::new();
+        let mut telling: Option<replay::Replay> = None;
+        for time in 1..=self.times {
+            spinner.show(|| format!("Replaying, {time} of {}", self.times));
+            let replay = match session.replay(&script, &spinner) {
+                Err(replay::Error::Interrupted) => {
+                    spinner.note("interrupted");
+                    return Ok(Answer::No);
+                }
+                played => played?,
+            };
+            verdicts.push(replay.verdict());
+            telling = telling.filter(|known| known.verdict() <= replay.verdict()).or(Some(replay));
+        }
+        drop(spinner);
+        if let Err(error) = session.close() {
+            output.warn(error);
+        }
+        let replay = telling.context("the script was not played")?;
+        if let Some(earlier) =
+            folder.map(|folder| folder.save_run(replay.run())).transpose()?.flatten()
+        {
+            output.note(format_args!("the earlier run was moved to {}", earlier.display()));
+        }
+
+        let hits = verdicts.iter().filter(|verdict| **verdict == Verdict::SameCrash).count() as u32;
+        let failed_step = replay.failure().map(|(index, reason)| {
+            let description =
+                script.steps().get(index).map_or("Launch the app", |step| step.description());
+            FailedStep { number: index + 1, description, reason }
+        });
+        let (verdict, replays) = (replay.verdict(), Tally { hits, tries: self.times });
+        let shown =
+            Shown { verdict, replays, verdicts, cleared_data, crash: replay.crash(), failed_step };
+        output.result(&shown, |out| shown.describe(out))?;
+        let expects_crash = script.crash().is_some() && !self.expect_fixed;
+        let expected = if expects_crash { Verdict::SameCrash } else { Verdict::NoCrash };
+        Ok(if verdict == expected { Answer::Yes } else { Answer::No })
+    }
+}
+
+impl Shown<'_> {
+    fn describe(&self, out: &mut dyn Write) -> io::Result<()> {
+        let count = self.verdicts.iter().filter(|verdict| **verdict == self.verdict).count();
+        let times = format!("{count} of {} replays", self.replays.tries);
+        match (self.crash, &self.failed_step) {
+            (Some(crash), _) if self.verdict == Verdict::SameCrash => {
+                writeln!(out, "Same crash in {times}: {}", crash.title())?;
+            }
+            (Some(crash), _) => writeln!(out, "Another crash in {times}: {}", crash.title())?,
+            (_, Some(FailedStep { number, description, reason })) => {
+                writeln!(out, "Step {number} ({description}) failed in {times}: {reason}.")?;
+                writeln!(out, "That does not show that the crash is fixed.")?;
+            }
+            _ => writeln!(out, "No crash: every step was done in {times}.")?,
+        }
+        if !self.cleared_data {
+            writeln!(out, "The app was only restarted; its data was kept (see --clear-data).")?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,83 @@
+//! `reenact reproduce` and `reenact demo`
+
+mod flags;
+mod single;
+
+use std::path::PathBuf;
+
+use anyhow::{Context, bail};
+use reenact::crash::{self, Crash};
+use reenact::sim::demo;
+
+use self::flags::SearchFlags;
+use crate::exit::Answer;
+use crate::input;
+use crate::output::Output;
+
+/// Find short, verified steps that make a crash happen again
+#[derive(clap::Args)]
+#[command(after_help = "Examples:\n  reenact reproduce crash.txt --apk app.apk --clear-data\n  \
+    reenact reproduce reports/ --mapping mapping.txt --device adb:A --device adb:B")]
+pub(crate) struct Reproduce {
+    /// A crash report, - for standard input, or a folder of reports
+    crash: PathBuf,
+    /// Which crash of the file to take, as `reenact crash` numbers them
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
+    pick: Option<u32>,
+    #[command(flatten)]
+    search: SearchFlags,
+}
+
+impl Reproduce {
+    pub(crate) fn run(self, output: &Output) -> anyhow::Result<Answer> {
+        let name = input::name(&self.crash);
+        let crashes = crash::read(input::open(&self.crash)?).with_context(|| name.clone())?;
+        let (number, count) = (self.pick.unwrap_or(1) as usize, crashes.len());
+        let Some(crash) = crashes.into_iter().nth(number - 1) else {
+            bail!("{name} has no crash {number}, only {count}");
+        };
+        if count > 1 {
+            output.note(format_args!(
+                "{name} holds {count} crashes; taking number {number}: {}\n\
+                 `reenact crash` lists them, and --pick N takes another",
+                crash.title()
+            ));
+        }
+        single::run(crash, &self.search, output)
+    }
+}
+
+/// Reproduce a planted crash in the built-in demo app, with no phone
+#[derive(clap::Args)]
+#[command(
+    after_help = "Example:\n  reenact demo --out demo-result",
+    mut_arg("device", |device| device.default_value("sim:demo"))
+)]
+pub(crate) struct Demo {
+    /// Which planted crash to take
+    #[arg(
+        long,
+        value_name = "NAME",
+        default_value = demo::crashes()[0].name(),
+        value_parser = demo::crashes().iter().map(|planted| planted.name()).collect::<Vec<_>>()
+    )]
+    crash: String,
+    /// Only print that crash's trace
+    #[arg(long)]
+    trace: bool,
+    #[command(flatten)]
+    search: SearchFlags,
+}
+
+impl Demo {
+    pub(crate) fn run(self, output: &Output) -> anyhow::Result<Answer> {
+        let planted = demo::crashes().iter().find(|planted| planted.name() == self.crash);
+        let trace = planted.context("the demo app has no such crash")?.trace();
+        if self.trace {
+            output.result(&trace, |out| out.write_all(trace.as_bytes()))?;
+            return Ok(Answer::Yes);
+        }
+        let crash: Crash = crash::parse(trace)?.remove(0);
+        single::run(crash, &self.search, output)
+    }
+}

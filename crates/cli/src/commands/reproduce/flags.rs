@@ -1,0 +1,140 @@
+//! The flags of a search, and what they become before it starts.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::Duration;
+
+use reenact::crash::{Crash, Mapping};
+use reenact::explore::{Budget, Config, Reproducer, strategies};
+use reenact::replay::Session;
+use reenact::{Folder, Library};
+
+use crate::devices::DeviceFlags;
+use crate::interrupt;
+use crate::output::Output;
+
+#[derive(clap::Args)]
+pub(super) struct SearchFlags {
+    #[command(flatten)]
+    devices: DeviceFlags,
+    /// The R8 or ProGuard mapping of the build
+    #[arg(long, value_name = "FILE")]
+    mapping: Option<PathBuf>,
+    /// A TOML file with a set-up script, inputs, secrets and widgets never to touch
+    #[arg(long, value_name = "FILE")]
+    config: Option<PathBuf>,
+    /// Also enter the app through the links that its manifest declares
+    #[arg(long)]
+    deep_links: bool,
+    /// Keep what is learned of the app here, and start from it
+    #[arg(long, value_name = "DIR")]
+    library: Option<PathBuf>,
+    /// default, paper, random or systematic
+    #[arg(long, value_name = "NAME", default_value = "default")]
+    strategy: String,
+    /// The seed of the search's random choices
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    seed: u64,
+    /// The most that the search may cost: 1 for an action, 3 for a restart
+    #[arg(long, value_name = "N")]
+    max_actions: Option<u64>,
+    /// The longest that the search for one crash may take, as in 90s or 1h30m
+    #[arg(long, value_name = "TIME", default_value = "30m", value_parser = humantime::parse_duration)]
+    timeout: Duration,
+    /// How often the steps are replayed before they are believed
+    #[arg(long, value_name = "N", default_value_t = 3, value_parser = clap::value_parser!(u32).range(1..))]
+    replays: u32,
+    /// Where the script and reports go; an earlier result there moves to DIR/earlier
+    #[arg(long, value_name = "DIR", default_value = "reenact-out")]
+    out: PathBuf,
+}
+
+/// Everything that a search needs, checked and opened.
+pub(super) struct Work {
+    pub(super) reproducer: Reproducer,
+    pub(super) sessions: Vec<Session>,
+    pub(super) folder: Folder,
+    library: Option<Library>,
+}
+
+impl SearchFlags {
+    pub(super) fn mapping(&self) -> anyhow::Result<Option<Arc<Mapping>>> {
+        Ok(self.mapping.as_ref().map(Mapping::load).transpose()?.map(Arc::new))
+    }
+
+    /// `crash` is retraced, and tells which app to open.
+    pub(super) fn open(
+        &self,
+        crash: Crash,
+        mapping: Option<Arc<Mapping>>,
+        output: &Output,
+    ) -> anyhow::Result<Work> {
+        let name = self.strategy.clone();
+        strategies::named(&name)?;
+        let config = self.config.as_ref().map(Config::load).transpose()?.unwrap_or_default();
+        let config = if self.deep_links { config.deep_links(true) } else { config };
+        let guessed = || Some(crash.app_frames(None).last()?.class().rsplit_once('.')?.0);
+        interrupt::catch();
+        let devices = self.devices.open(crash.package().or_else(guessed), output)?;
+        let folder = Folder::open(&self.out)?.with_replay_flags(self.replay_flags());
+        let session = |device| {
+            mapping
+                .clone()
+                .into_iter()
+                .fold(config.equip(Session::new(device)), Session::with_mapping)
+        };
+        let sessions: Vec<_> = devices.into_iter().map(session).collect();
+
+        let app = sessions[0].device().app();
+        reenact::misfits(&crash, app).into_iter().for_each(|sign| output.warn(sign));
+        let library = self.library.as_ref().map(Library::new);
+        let graph = library.as_ref().map(|library| library.graph(app.package())).transpose()?;
+        let budget =
+            Budget::default().time(self.timeout).actions(self.max_actions.unwrap_or(u64::MAX));
+        let reproducer = Reproducer::new(crash)
+            .with_strategy(move || strategies::named(&name).expect("it was made before"))
+            .with_config(config)
+            .with_budget(budget)
+            .with_seed(self.seed)
+            .with_replays(self.replays)
+            .with_graph(graph.unwrap_or_default());
+        Ok(Work { reproducer, sessions, folder, library })
+    }
+
+    fn replay_flags(&self) -> Vec<String> {
+        let mut words = self.devices.words();
+        for (flag, file) in [("--mapping", &self.mapping), ("--config", &self.config)] {
+            words
+                .extend(file.iter().flat_map(|file| [flag.to_owned(), file.display().to_string()]));
+        }
+        words
+    }
+}
+
+impl Work {
+    /// Keeps the graph and puts the devices back. The result stands even if either fails.
+    pub(super) fn finish(self, output: &Output) {
+        let package = self.sessions[0].device().app().package();
+        if let Some(Err(error)) =
+            self.library.map(|library| library.save_graph(package, self.reproducer.graph()))
+        {
+            output.warn(format_args!("the library was not updated: {error}"));
+        }
+        for error in self.sessions.into_iter().filter_map(|session| session.close().err()) {
+            output.warn(error);
+        }
+    }
+}
+
+/// The crash with its names restored, and a warning where they cannot be.
+pub(super) fn retrace(crash: Crash, mapping: Option<&Mapping>, output: &Output) -> Crash {
+    match mapping {
+        Some(mapping) if !mapping.fits(&crash) => {
+            output.warn("the mapping does not fit this trace; is it from another build?")
+        }
+        None if crash.looks_obfuscated() => output
+            .warn("the trace looks obfuscated; --mapping would let its names guide the search"),
+        _ => {}
+    }
+    mapping.map(|mapping| mapping.retrace(&crash)).unwrap_or(crash)
+}

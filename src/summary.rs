@@ -1,0 +1,46 @@
+//! An outcome for programs: `result.json`, version 1, and what `reenact reproduce --json` prints.
+
+use std::path::PathBuf;
+
+use reenact_files::Format;
+use reenact_replay::{Conclusion, Miss, Tally};
+use reenact_ui::Step;
+use serde::{Deserialize, Serialize};
+
+pub(crate) const FORMAT: Format = Format::new("result", 1, 64 << 20);
+
+/// An [`Outcome`](reenact_replay::Outcome) that a [`Folder`](crate::Folder) holds.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Summary {
+    /// Whether the crash was reproduced.
+    pub verdict: Conclusion,
+    /// If not, why not.
+    pub reason: Option<Miss>,
+    /// The message of the failure that ended the work early, if one did.
+    pub failure: Option<String>,
+    /// The crash in one line.
+    pub title: String,
+    /// The crash's signature.
+    pub signature: String,
+    /// The app.
+    pub package: String,
+    /// Whether a clean start cleared the app's data.
+    pub cleared_data: bool,
+    /// The cost up to the first time that the crash was raised.
+    pub search_cost: u64,
+    /// That, with minimising and verifying.
+    pub total_cost: u64,
+    /// The steps. Unless the crash was reproduced, they are not verified.
+    pub steps: Vec<Step>,
+    /// How many of the verifying replays raised the crash.
+    pub replays: Tally,
+    /// The script, if the crash was raised at all.
+    pub script: Option<PathBuf>,
+    /// The HTML report. The Markdown one is beside it.
+    pub report: PathBuf,
+    /// The unverified scripts of the other crashes that were met.
+    pub other_crashes: Vec<PathBuf>,
+    /// Where the folder's earlier result was moved, if it had one.
+    pub earlier: Option<PathBuf>,
+}
