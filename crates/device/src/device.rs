@@ -43,6 +43,12 @@ pub trait Device: Send {
         Ok(None)
     }
 
+    /// The phone's shell, where the device is reached through adb.
+    #[cfg(feature = "adb")]
+    fn shell(&self) -> Option<&crate::adb::Shell> {
+        None
+    }
+
     /// Puts back what was changed and lets go of the device. Dropping does the same, silently.
     fn close(&mut self) -> Result<(), Error> {
         Ok(())
@@ -134,6 +140,11 @@ impl<D: Device + ?Sized> Device for Box<D> {
 
     fn screenshot(&mut self) -> Result<Option<Vec<u8>>, Error> {
         (**self).screenshot()
+    }
+
+    #[cfg(feature = "adb")]
+    fn shell(&self) -> Option<&crate::adb::Shell> {
+        (**self).shell()
     }
 
     fn close(&mut self) -> Result<(), Error> {

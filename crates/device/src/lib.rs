@@ -15,12 +15,22 @@
 //! }
 //! ```
 
+#[cfg(feature = "adb")]
+pub mod adb;
+#[cfg(any(feature = "adb", feature = "appium"))]
+#[cfg_attr(not(all(feature = "adb", feature = "appium")), allow(dead_code))]
+mod android;
 mod app;
 mod device;
 mod error;
+mod finding;
 mod input;
+#[cfg_attr(not(all(feature = "adb", feature = "appium")), allow(dead_code))]
+mod options;
 
 pub use app::App;
 pub use device::{Capability, Device, Observation};
 pub use error::Error;
+pub use finding::{Finding, Status};
 pub use input::Input;
+pub use options::Options;

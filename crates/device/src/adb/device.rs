@@ -1,0 +1,351 @@
+//! An app on a phone, as a [`Device`].
+
+use std::fmt;
+use std::time::{Duration, Instant};
+
+use reenact_ui::{Key, Orientation, Screen};
+
+use super::batch::{Reply, in_turn};
+use super::log::{CLOCK, Log};
+use super::look::{DUMP_FILE, LAST_CHANCE};
+use super::open::{Claim, Facts, OWNER_FILE};
+use super::settings::{AUTO_ROTATE, DATA, NIGHT, ROTATION, Settings, WIFI, each_permission};
+use super::shell::command;
+use super::{Shell, gestures, quote};
+use crate::android::package::Permissions;
+use crate::{App, Capability, Device, Error, Input, Observation};
+
+/// The longest that one command waits for a late crash.
+const LONGEST_WAIT: Duration = Duration::from_secs(10);
+const TIME_FOR_A_KEY: Duration = Duration::from_millis(30);
+
+/// An app on a phone or an emulator. A step is two round trips: one to act, one to look.
+///
+/// While it is open, animations are off and a second run is refused. Closing or dropping it puts
+/// back the settings and the app's permissions.
+pub struct AdbDevice {
+    pub(super) name: String,
+    pub(super) app: App,
+    pub(super) shell: Shell,
+    pub(super) claim: Claim,
+    pub(super) facts: Facts,
+    pub(super) settings: Settings,
+    pub(super) log: Log,
+    /// As they were found.
+    pub(super) permissions: Permissions,
+    pub(super) permissions_moved: bool,
+    pub(super) clear_data: bool,
+    pub(super) grant_permissions: bool,
+    pub(super) keep_keyboard: bool,
+    /// The last one seen, which says how much text a field holds.
+    pub(super) screen: Screen,
+    pub(super) landscape: bool,
+    pub(super) ended: Option<Ended>,
+}
+
+pub(super) enum Ended {
+    Lost(Error),
+    Closed,
+}
+
+impl AdbDevice {
+    /// Runs `work` unless the device has been lost, so that nobody waits for it twice.
+    fn guarded<T>(&mut self, work: impl FnOnce(&mut Self) -> Result<T, Error>) -> Result<T, Error> {
+        match &self.ended {
+            Some(Ended::Lost(error)) => return Err(error.clone()),
+            Some(Ended::Closed) => return Err(Error::Lost(format!("{} is closed", self.name))),
+            None => {}
+        }
+        work(self).inspect_err(|error| {
+            if matches!(error, Error::Lost(_)) {
+                self.ended = Some(Ended::Lost(error.clone()));
+            }
+        })
+    }
+
+    /// Runs an action. One that a frozen or dying app holds up is given up, for the look to explain.
+    fn act<const N: usize>(
+        &self,
+        scripts: [&str; N],
+        extra: Duration,
+    ) -> Result<[Reply; N], Error> {
+        let (started, allowed) = (Instant::now(), self.shell.timeout + extra);
+        match self.shell.with_timeout(allowed).batch(scripts) {
+            Err(silence) if started.elapsed() >= allowed => {
+                let probe = self.shell.with_timeout(LAST_CHANCE.min(self.shell.timeout));
+                probe.batch([CLOCK]).map_err(|_| silence)?;
+                Ok(std::array::from_fn(|_| Reply { ok: true, ..Reply::default() }))
+            }
+            replies => replies,
+        }
+    }
+
+    /// The launcher's own intent, which also returns to a task that is already there.
+    fn launch(&self) -> String {
+        let component =
+            format!("{}/{}", self.app.package(), self.app.launcher().unwrap_or_default());
+        let intent = "-a android.intent.action.MAIN -c android.intent.category.LAUNCHER";
+        format!("am start -W {intent} -f 0x10200000 -n {}", quote(&component))
+    }
+
+    fn rotate(&mut self, landscape: bool) -> String {
+        self.landscape = landscape;
+        let turns = if landscape == self.facts.wide { "0" } else { "1" };
+        in_turn([self.settings.set(AUTO_ROTATE, "0"), self.settings.set(ROTATION, turns)])
+    }
+
+    fn network(&mut self, offline: bool) -> String {
+        in_turn([WIFI, DATA].map(|key| match offline {
+            true => self.settings.set(key, "disable"),
+            false => self.settings.reset(key),
+        }))
+    }
+
+    fn start_clean(&mut self) -> Result<Observation, Error> {
+        let package = self.app.package().to_owned();
+        let moved = std::mem::take(&mut self.permissions_moved);
+        let permissions = if self.grant_permissions {
+            each_permission("grant", &package, &self.permissions.wanted)
+        } else if moved && !self.clear_data {
+            self.settings.permissions_back_to(&self.shell, &package, &self.permissions)?
+        } else {
+            String::new()
+        };
+        let settings = [self.rotate(false), self.settings.set(NIGHT, "no"), self.network(false)];
+        let [_, cleared, _, clock, reading] = self.shell.batch([
+            &command(&["am", "force-stop", &package]),
+            &if self.clear_data { command(&["pm", "clear", &package]) } else { String::new() },
+            &in_turn([permissions, in_turn(settings)]),
+            CLOCK,
+            &self.log.command(),
+        ])?;
+        self.log.skip(&clock, &reading);
+        if self.clear_data && !cleared.text.contains("Success") {
+            return Err(Error::Unavailable(format!(
+                "{} would not clear the data of {package}: {}. Run without --clear-data, or switch \
+                 on “Disable permission monitoring” in its developer options",
+                self.name,
+                cleared.said()
+            )));
+        }
+        let [started] = self.act([&self.launch()], Duration::ZERO)?;
+        if did_not_start(&started) {
+            let (name, said) = (&self.name, started.said());
+            return Err(Error::Unavailable(format!("cannot start {package} on {name}: {said}")));
+        }
+        self.look()
+    }
+
+    fn send(&mut self, input: &Input) -> Result<(), Error> {
+        let package = self.app.package().to_owned();
+        match input {
+            Input::Tap(at) => self.inject(&gestures::tap(*at)),
+            Input::LongPress(at) => self.inject(&gestures::long_press(*at)),
+            Input::Swipe { from, to } => self.inject(&gestures::swipe(*from, *to)),
+            Input::Key(key) => self.inject(&gestures::key(*key)),
+            Input::Type { at, text } => {
+                let (script, keys) = gestures::replace_text(&self.screen, *at, text)?;
+                let close = if self.keep_keyboard { "" } else { gestures::CLOSE_KEYBOARD };
+                let [typed, _] = self.act([&script, close], TIME_FOR_A_KEY * keys as u32)?;
+                // What the command said may repeat the text.
+                self.check_injected(&typed, "it failed while typing")
+            }
+            Input::Rotate(to) => {
+                let script = self.rotate(*to == Orientation::Landscape);
+                self.change(&script)
+            }
+            Input::DarkMode(on) => {
+                let script = self.settings.set(NIGHT, if *on { "yes" } else { "no" });
+                self.change(&script)
+            }
+            Input::Offline(on) => {
+                let script = self.network(*on);
+                self.change(&script)
+            }
+            Input::Background => self.while_away("").map(drop),
+            Input::ProcessDeath => self.end_process(&quote(&package)),
+            Input::DenyPermissions => {
+                let dump = self.shell.run(&["dumpsys", "package", &package])?.text();
+                self.permissions_moved = true;
+                let granted = Permissions::parse(&dump).granted;
+                self.while_away(&each_permission("revoke", &package, &granted)).map(drop)
+            }
+            Input::OpenLink(url) => {
+                let view =
+                    ["am", "start", "-W", "-a", "android.intent.action.VIEW", "-d", url, &package];
+                let [opened] = self.act([&command(&view)], Duration::ZERO)?;
+                if did_not_start(&opened) {
+                    return Err(Error::Refused(format!("{package} does not open {url:?}")));
+                }
+                Ok(())
+            }
+        }
+    }
+
+    fn inject(&self, script: &str) -> Result<(), Error> {
+        let [reply] = self.act([script], Duration::ZERO)?;
+        self.check_injected(&reply, &reply.said())
+    }
+
+    fn check_injected(&self, reply: &Reply, said: &str) -> Result<(), Error> {
+        if reply.errors.contains("INJECT_EVENTS") {
+            return Err(Error::Unavailable(format!(
+                "{} takes no input from adb. {NO_INPUT}",
+                self.name
+            )));
+        }
+        if !reply.ok {
+            return Err(Error::Glitch(format!("`input` did not work on {}: {said}", self.name)));
+        }
+        Ok(())
+    }
+
+    fn change(&self, script: &str) -> Result<(), Error> {
+        if script.is_empty() {
+            return Ok(());
+        }
+        let [reply] = self.shell.batch([script])?;
+        if !reply.ok {
+            return Err(Error::Glitch(format!("{} kept its setting: {}", self.name, reply.said())));
+        }
+        Ok(())
+    }
+
+    /// Goes home, waits for the app to stop, runs the script, and returns to the app.
+    fn while_away(&mut self, script: &str) -> Result<Reply, Error> {
+        let leave = format!("{}; uiautomator dump {DUMP_FILE}", gestures::key(Key::HOME));
+        // A dump locks the rotation as it finds it, and most home screens stay upright.
+        let rotation = if self.landscape { self.rotate(true) } else { String::new() };
+        let [_, reply, _] =
+            self.act([&leave, script, &in_turn([rotation, self.launch()])], LONGEST_WAIT)?;
+        Ok(reply)
+    }
+
+    /// The system ends only a process that has saved its state, which may take a moment.
+    fn end_process(&mut self, package: &str) -> Result<(), Error> {
+        let again = format!("pidof {package} > /dev/null && sleep 1 && am kill {package}");
+        let script = format!("am kill {package}; {again}; {again}; {again}; pidof {package}");
+        if self.while_away(&script)?.value().is_some() {
+            let problem =
+                format!("the system would not end {package}: it has a foreground service");
+            return Err(Error::Glitch(problem));
+        }
+        Ok(())
+    }
+
+    fn wait_for_crash(&mut self, patience: Duration) -> Result<Observation, Error> {
+        let mut left = patience;
+        loop {
+            let wait = left.min(LONGEST_WAIT);
+            left -= wait;
+            if !wait.is_zero() {
+                let shell = self.shell.with_timeout(self.shell.timeout + 2 * wait);
+                if !shell.run_script(&self.log.wait(wait))?.errors().is_empty() {
+                    // This shell cannot poll.
+                    std::thread::sleep(wait);
+                }
+            }
+            let observation = self.look()?;
+            if left.is_zero() || !observation.log().is_empty() {
+                return Ok(observation);
+            }
+        }
+    }
+}
+
+pub(super) const NO_INPUT: &str =
+    "Switch on “USB debugging (Security settings)” in its developer options";
+
+/// `am start` reports on either stream, and older versions exit 0 whatever happened.
+fn did_not_start(reply: &Reply) -> bool {
+    let mut lines = reply.text.lines().chain(reply.errors.lines());
+    lines.any(|line| line.starts_with("Error") || line.contains("SecurityException"))
+}
+
+impl Device for AdbDevice {
+    fn name(&self) -> &str {
+        &self.name
+    }
+
+    fn app(&self) -> &App {
+        &self.app
+    }
+
+    fn supports(&self, capability: Capability) -> bool {
+        match capability {
+            Capability::ClearData => self.clear_data,
+            Capability::Rotate => self.settings.knows(ROTATION),
+            Capability::DarkMode => self.settings.knows(NIGHT),
+            Capability::Offline => !self.facts.wireless && self.settings.knows(WIFI),
+            Capability::DenyPermissions => !self.permissions.wanted.is_empty(),
+            Capability::Background | Capability::ProcessDeath | Capability::OpenLink => true,
+        }
+    }
+
+    fn restart(&mut self) -> Result<Observation, Error> {
+        self.guarded(Self::start_clean)
+    }
+
+    fn perform(&mut self, input: &Input) -> Result<Observation, Error> {
+        if input.needs().is_some_and(|capability| !self.supports(capability)) {
+            let cuts_link = matches!(input, Input::Offline(_)) && self.facts.wireless;
+            let why = if cuts_link { ", which would cut its wireless adb link" } else { "" };
+            return Err(Error::Refused(format!("{} cannot do {input:?}{why}", self.name)));
+        }
+        self.guarded(|device| device.send(input).and_then(|()| device.look()))
+    }
+
+    fn observe(&mut self) -> Result<Observation, Error> {
+        self.guarded(Self::look)
+    }
+
+    fn linger(&mut self, patience: Duration) -> Result<Observation, Error> {
+        self.guarded(|device| device.wait_for_crash(patience))
+    }
+
+    fn screenshot(&mut self) -> Result<Option<Vec<u8>>, Error> {
+        self.guarded(|device| picture(&device.shell))
+    }
+
+    fn shell(&self) -> Option<&Shell> {
+        Some(&self.shell)
+    }
+
+    fn close(&mut self) -> Result<(), Error> {
+        let shell = match self.ended.replace(Ended::Closed) {
+            Some(Ended::Closed) => return Ok(()),
+            // It may be back.
+            Some(Ended::Lost(_)) => self.shell.with_timeout(LAST_CHANCE.min(self.shell.timeout)),
+            None => self.shell.clone(),
+        };
+        let restored = self.settings.restore(&shell);
+        let tidied = restored.and_then(|()| shell.run(&["rm", "-f", DUMP_FILE, OWNER_FILE]));
+        self.claim.release();
+        tidied.map(drop).map_err(|error| {
+            Error::Lost(format!(
+                "{error}; the next run, or `reenact doctor`, puts its settings back"
+            ))
+        })
+    }
+}
+
+pub(super) fn picture(shell: &Shell) -> Result<Option<Vec<u8>>, Error> {
+    let output = shell.run(&["screencap", "-p"])?;
+    // A phone with two displays prints a warning first. A secure window gives nothing.
+    let bytes = output.bytes();
+    let start = bytes.windows(3).position(|magic| magic == b"\x89PN" || magic == b"\xff\xd8\xff");
+    Ok(start.map(|start| bytes[start..].to_vec()))
+}
+
+impl Drop for AdbDevice {
+    fn drop(&mut self) {
+        let _ = self.close();
+    }
+}
+
+impl fmt::Debug for AdbDevice {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut fields = f.debug_struct("AdbDevice");
+        fields.field("name", &self.name).field("app", &self.app.package()).finish_non_exhaustive()
+    }
+}

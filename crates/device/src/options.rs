@@ -1,0 +1,124 @@
+use std::fmt;
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::Duration;
+
+use crate::App;
+
+type Consent = Arc<dyn Fn(&str, &App) -> bool + Send + Sync>;
+
+/// Which app a real device is to drive, and what it may do to the phone.
+///
+/// ```
+/// let options = reenact_device::Options::new().package("org.example.notes").clear_data(true);
+/// ```
+#[derive(Clone)]
+#[must_use]
+pub struct Options {
+    pub(crate) package: Option<String>,
+    pub(crate) package_hint: Option<String>,
+    pub(crate) files: Vec<PathBuf>,
+    pub(crate) capabilities: Option<PathBuf>,
+    pub(crate) consent: Consent,
+    pub(crate) grant_permissions: bool,
+    pub(crate) keep_animations: bool,
+    pub(crate) keep_keyboard: bool,
+    pub(crate) timeout: Duration,
+}
+
+impl Options {
+    /// No app yet, no consent to clear data, and 30 seconds for the device to answer.
+    pub fn new() -> Self {
+        Self {
+            package: None,
+            package_hint: None,
+            files: Vec::new(),
+            capabilities: None,
+            consent: Arc::new(|_, _| false),
+            grant_permissions: false,
+            keep_animations: false,
+            keep_keyboard: false,
+            timeout: Duration::from_secs(30),
+        }
+    }
+
+    /// Drives the app with exactly this application id.
+    pub fn package(self, package: impl Into<String>) -> Self {
+        Self { package: Some(package.into()), ..self }
+    }
+
+    /// Where neither [`package`](Self::package) nor an APK names the app, drives the installed
+    /// one that fits this name from a trace: `org.example.notes.ui` finds
+    /// `org.example.notes.debug`.
+    pub fn package_hint(self, name: impl Into<String>) -> Self {
+        Self { package_hint: Some(name.into()), ..self }
+    }
+
+    /// Adds an APK, a split or a folder of them, to be read and installed, or a manifest, to be
+    /// read.
+    pub fn apk(mut self, path: impl Into<PathBuf>) -> Self {
+        self.files.push(path.into());
+        self
+    }
+
+    /// For Appium, a JSON file of capabilities. `${NAME}` in it stands for that environment
+    /// variable.
+    pub fn capabilities(self, path: impl Into<PathBuf>) -> Self {
+        Self { capabilities: Some(path.into()), ..self }
+    }
+
+    /// Gives or withholds the owner's consent to clear the app's data at each restart.
+    pub fn clear_data(self, consent: bool) -> Self {
+        self.clear_data_if(move |_, _| consent)
+    }
+
+    /// Asks for that consent once the device's name and the app are known.
+    pub fn clear_data_if(self, ask: impl Fn(&str, &App) -> bool + Send + Sync + 'static) -> Self {
+        Self { consent: Arc::new(ask), ..self }
+    }
+
+    /// Grants every runtime permission at each restart, so that no dialog asks for one.
+    pub fn grant_permissions(self, grant: bool) -> Self {
+        Self { grant_permissions: grant, ..self }
+    }
+
+    /// Leaves the system's animations on. Screens settle later, but some crashes need them.
+    pub fn keep_animations(self, keep: bool) -> Self {
+        Self { keep_animations: keep, ..self }
+    }
+
+    /// Leaves the keyboard open, as a person who is using the phone would want.
+    pub fn keep_keyboard(self, keep: bool) -> Self {
+        Self { keep_keyboard: keep, ..self }
+    }
+
+    /// How long one command may take before the device counts as lost. At most a day.
+    pub fn timeout(self, timeout: Duration) -> Self {
+        Self { timeout: timeout.min(Duration::from_secs(86_400)), ..self }
+    }
+
+    /// Reads the files and checks the package's name, as opening a device would.
+    #[cfg(any(feature = "adb", feature = "appium"))]
+    pub fn check(&self) -> Result<(), crate::Error> {
+        crate::android::target::Target::read(self).map(drop)
+    }
+
+    /// Whether a package, a hint or a file has been given.
+    pub fn names_an_app(&self) -> bool {
+        self.package.is_some() || self.package_hint.is_some() || !self.files.is_empty()
+    }
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl fmt::Debug for Options {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let package = self.package.as_ref().or(self.package_hint.as_ref());
+        let mut fields = f.debug_struct("Options");
+        fields.field("package", &package).field("files", &self.files).finish_non_exhaustive()
+    }
+}
