@@ -1,0 +1,118 @@
+//! The commands for settings, properties and the display.
+
+use reenact_device::Capability;
+
+use super::call::{Answer, Call, Failure};
+use super::handset::Handset;
+use super::{Fault, apps};
+
+pub(super) fn getprop(handset: &Handset, arguments: &[&str]) -> Answer {
+    let releases =
+        ["7.0", "7.1.2", "8.0.0", "8.1.0", "9", "10", "11", "12", "12", "13", "14", "15", "16"];
+    let level = handset.api_level.to_string();
+    let value = match *arguments {
+        ["ro.build.version.sdk"] => &level,
+        ["ro.build.version.release"] => releases[handset.api_level as usize - 24],
+        ["ro.product.model"] => "Stand-in",
+        ["dev.bootcomplete" | "sys.boot_completed"] => "1",
+        // As on an emulator, its link to adb does not go through its radios.
+        ["ro.kernel.qemu"] if handset.device.supports(Capability::Offline) => "1",
+        [_] => "",
+        _ => return Err(Failure::Unknown),
+    };
+    Ok(format!("{value}\n"))
+}
+
+pub(super) fn settings(handset: &mut Handset, arguments: &[&str]) -> Answer {
+    let [verb, table @ ("system" | "global" | "secure"), name, ref value @ ..] = *arguments else {
+        return Err(Failure::Unknown);
+    };
+    let key = format!("{table}/{name}");
+    match (verb, value) {
+        ("get", []) => return Ok(format!("{}\n", handset.setting(&key))),
+        ("put", [value]) => handset.set(&key, value),
+        ("delete", []) => handset.set(&key, "null"),
+        _ => return Err(Failure::Unknown),
+    }
+    Ok(String::new())
+}
+
+pub(super) fn cmd(handset: &mut Handset, arguments: &[&str]) -> Answer {
+    match *arguments {
+        ["package", ref rest @ ..] => return apps::pm(handset, rest),
+        ["activity", ref rest @ ..] if handset.api_level >= 26 => return apps::am(handset, rest),
+        ["uimode", ..] if handset.api_level < 28 => return Err(Failure::Unknown),
+        ["uimode", "night"] => {}
+        ["uimode", "night", mode @ ("yes" | "no" | "auto")] => handset.set("uimode/night", mode),
+        _ => return Err(Failure::Unknown),
+    }
+    Ok(format!("Night mode: {}\n", handset.setting("uimode/night")))
+}
+
+pub(super) fn svc(handset: &mut Handset, arguments: &[&str]) -> Answer {
+    let [radio @ ("wifi" | "data"), state @ ("enable" | "disable")] = *arguments else {
+        return Err(Failure::Unknown);
+    };
+    if handset.api_level < 26 {
+        return Err(Failure::Exit(137, "Killed".to_owned()));
+    }
+    let key = if radio == "wifi" { "global/wifi_on" } else { "global/mobile_data" };
+    handset.set(key, if state == "enable" { "1" } else { "0" });
+    Ok(String::new())
+}
+
+pub(super) fn wm(handset: &mut Handset, arguments: &[&str]) -> Answer {
+    match *arguments {
+        ["size"] => return Ok("Physical size: 1080x1920\n".to_owned()),
+        ["density"] => return Ok("Physical density: 420\n".to_owned()),
+        ["dismiss-keyguard"] => handset.mend(Fault::Asleep),
+        _ => return Err(Failure::Unknown),
+    }
+    Ok(String::new())
+}
+
+pub(super) fn screencap(call: &mut Call<'_>, arguments: &[&str]) -> Answer {
+    let picture = call.handset().device.screenshot().ok().flatten();
+    let picture = picture.ok_or_else(|| Failure::Exit(1, "Capturing failed.".to_owned()))?;
+    match *arguments {
+        ["-p"] => call.print(picture),
+        ["-p", path] | [path] => call.write_file(path, picture),
+        _ => return Err(Failure::Unknown),
+    }
+    Ok(String::new())
+}
+
+/// As on a phone, a failure exits 0 and leaves an older file in place.
+pub(super) fn uiautomator(handset: &mut Handset, arguments: &[&str]) -> Answer {
+    let path = match *arguments {
+        ["dump"] => "/sdcard/window_dump.xml",
+        ["dump", path] => path,
+        _ => return Err(Failure::Unknown),
+    };
+    if let Some(left) = handset.fail_dump() {
+        let errors =
+            ["could not get idle state.", "null root node returned by UiTestAutomationBridge."];
+        return Err(Failure::Exit(0, format!("ERROR: {}", errors[left as usize % 2])));
+    }
+    let xml = handset.dump().as_dumped().to_xml();
+    let done = format!("UI hierchary dumped to: {path}\n");
+    if path == "/dev/tty" {
+        return Ok(xml + &done);
+    }
+    if !handset.faults.contains(&Fault::FullDisk) {
+        handset.write_file(path, xml.into_bytes());
+    }
+    Ok(done)
+}
+
+impl Handset {
+    /// If this dump is to fail, how many more will.
+    pub(super) fn fail_dump(&mut self) -> Option<u32> {
+        self.faults.retain(|fault| *fault != Fault::FailedDumps(0));
+        self.faults.iter_mut().find_map(|fault| {
+            let Fault::FailedDumps(left) = fault else { return None };
+            *left -= 1;
+            Some(*left)
+        })
+    }
+}
