@@ -1,17 +1,63 @@
 //! Open the devices that a user names.
+//!
+//! | Name | Device | Feature |
+//! |---|---|---|
+//! | `adb` | The one phone or emulator on adb, or `ANDROID_SERIAL` | `adb` |
+//! | `adb:SERIAL` | That one | `adb` |
+//! | `appium:URL` | A new session on an Appium server, a Selenium Grid or a farm | `appium` |
+//! | `sim:demo` | The demo app | `sim` |
+//! | `sim:FOLDER` | A DroidBot recording | `sim` |
+//! | `sim:CASE.json` | A recording with planted crashes | `sim` |
 
-use reenact_device::{Device, Error};
+use reenact_device::{Device, Error, Options};
 
-/// Opens `sim:FOLDER` or `sim:CASE.json`.
+/// Opens a device that needs no [`Options`]: a simulated one.
 pub fn open(name: &str) -> Result<Box<dyn Device>, Error> {
-    #[cfg(feature = "sim")]
-    if let Some(path) = name.strip_prefix("sim:").map(std::path::Path::new) {
-        let device = if path.is_dir() {
-            reenact_sim::RecordedApp::load(path)
-        } else {
-            reenact_sim::Case::load(path).map(|case| case.device())
-        };
-        return Ok(Box::new(device.map_err(|error| Error::Setup(error.to_string()))?));
+    open_with(name, &Options::new())
+}
+
+/// Opens a device. A simulated one has its own app, and takes no notice of the options.
+#[cfg_attr(not(any(feature = "adb", feature = "appium")), expect(unused_variables))]
+pub fn open_with(name: &str, options: &Options) -> Result<Box<dyn Device>, Error> {
+    match name.split_once(':').unwrap_or((name, "")) {
+        #[cfg(feature = "adb")]
+        ("adb", serial) if name != "adb:" => {
+            use reenact_device::adb::{AdbDevice, Server};
+            options.check()?;
+            let shell = Server::from_env()?.shell(Some(serial).filter(|it| !it.is_empty()))?;
+            Ok(Box::new(AdbDevice::open(shell, options)?))
+        }
+        #[cfg(feature = "sim")]
+        ("sim", "demo") => Ok(Box::new(reenact_sim::demo::Demo::new())),
+        #[cfg(feature = "sim")]
+        ("sim", path) if !path.is_empty() => {
+            let device = if std::path::Path::new(path).is_dir() {
+                reenact_sim::RecordedApp::load(path)
+            } else {
+                reenact_sim::Case::load(path).map(|case| case.device())
+            };
+            Ok(Box::new(device.map_err(|error| Error::Setup(error.to_string()))?))
+        }
+        _ => Err(Error::Setup(format!(
+            "{:?} names no device; expected adb, adb:SERIAL, appium:URL, sim:demo, sim:FOLDER or \
+             sim:CASE.json",
+            without_credentials(name)
+        ))),
     }
-    Err(Error::Setup(format!("{name:?} names no device")))
+}
+
+/// The name without the user, password and query of any URL in it, fit to be shown and stored.
+///
+/// ```
+/// let name = reenact::connect::without_credentials("appium:https://me:key@farm.example/wd/hub");
+/// assert_eq!(name, "appium:https://farm.example/wd/hub");
+/// ```
+pub fn without_credentials(name: &str) -> String {
+    if name.starts_with("sim:") {
+        return name.to_owned();
+    }
+    let start = name.find("://").map(|at| at + 3).or(name.find(':').map(|at| at + 1)).unwrap_or(0);
+    let (scheme, rest) = name.split_at(start);
+    let place = rest.rsplit('@').next().and_then(|place| place.split('?').next());
+    format!("{scheme}{}", place.unwrap_or_default())
 }

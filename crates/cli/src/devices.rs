@@ -1,31 +1,174 @@
 //! The flags that name devices and the app, and opening what they name.
 
-use reenact::device::Device;
+use std::collections::HashSet;
+use std::io::{self, IsTerminal, Write};
+use std::path::PathBuf;
+use std::sync::{Mutex, PoisonError};
+use std::time::Duration;
 
-use crate::output::Output;
+use anyhow::bail;
+use reenact::connect;
+use reenact::device::{App, Capability, Device, Error, Options};
+
+use crate::output::{Output, printable};
 
 #[derive(clap::Args)]
+#[command(next_help_heading = "Device")]
 pub(crate) struct DeviceFlags {
-    /// sim:FOLDER or sim:CASE.json
+    /// adb, adb:SERIAL, appium:URL, sim:demo, sim:FOLDER or sim:CASE.json; may repeat
     #[arg(long, value_name = "DEVICE", default_value = "adb")]
     device: Vec<String>,
+    /// Open this many sessions on each Appium URL, or copies of each simulated device
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u8).range(1..=64))]
+    jobs: u8,
+    /// An APK, a split or a folder of them to install, or a manifest to read; may repeat
+    #[arg(long, value_name = "FILE")]
+    apk: Vec<PathBuf>,
     /// The app's package, where the trace or script does not give it
     #[arg(long)]
     package: Option<String>,
+    /// Consent to clearing the app's data, for each clean start
+    #[arg(long)]
+    clear_data: bool,
+    /// Grant the app's runtime permissions, so that no dialog asks for them
+    #[arg(long)]
+    grant_permissions: bool,
+    /// Leave the system's animations on
+    #[arg(long)]
+    keep_animations: bool,
+    /// A JSON file of Appium capabilities, in which ${NAME} is an environment variable
+    #[arg(long, value_name = "FILE")]
+    capabilities: Option<PathBuf>,
+    /// How long a device may take over one command before it counts as lost
+    #[arg(long, value_name = "SECONDS", default_value_t = 30, value_parser = clap::value_parser!(u16).range(1..))]
+    device_timeout: u16,
 }
 
 impl DeviceFlags {
     /// Opens at least one device. `package` is what the trace or script says, which a flag overrides.
     pub(crate) fn open(
         &self,
-        _package: Option<&str>,
-        _output: &Output,
+        package: Option<&str>,
+        output: &Output,
     ) -> anyhow::Result<Vec<Box<dyn Device>>> {
-        Ok(self.device.iter().map(|name| reenact::connect::open(name)).collect::<Result<_, _>>()?)
+        self.open_with(&self.options(package), output)
+    }
+
+    /// As [`Self::open`], for a command that adds to the [options](Self::options).
+    pub(crate) fn open_with(
+        &self,
+        options: &Options,
+        output: &Output,
+    ) -> anyhow::Result<Vec<Box<dyn Device>>> {
+        options.check()?;
+        let names = self.sessions()?;
+        // A farm takes a minute over each session, so they are opened together.
+        let opened: Vec<_> = std::thread::scope(|scope| {
+            let open = |&name| scope.spawn(move || connect::open_with(name, options));
+            let threads: Vec<_> = names.iter().map(open).collect();
+            let results = threads.into_iter().map(|thread| thread.join());
+            results.map(|it| it.unwrap_or_else(|panic| std::panic::resume_unwind(panic))).collect()
+        });
+        let (mut devices, mut failures) = (Vec::new(), Vec::new());
+        for result in opened {
+            match result {
+                Ok(device) => devices.push(device),
+                Err(error @ Error::Setup(_)) => return Err(error.into()),
+                Err(error) => failures.push(error),
+            }
+        }
+        let fatal = failures.pop_if(|_| devices.is_empty());
+        failures.iter().for_each(|error| output.warn(format_args!("{error}; going on without it")));
+        if let Some(error) = fatal {
+            return Err(error.into());
+        }
+        if let Some(device) = devices.iter().find(|it| !it.supports(Capability::ClearData)) {
+            output.note(format_args!(
+                "The data of {} is kept, so a clean start only restarts it. --clear-data clears it.",
+                device.app().package()
+            ));
+        }
+        Ok(devices)
+    }
+
+    pub(crate) fn options(&self, package: Option<&str>) -> Options {
+        let mut options = self
+            .apk
+            .iter()
+            .fold(Options::new(), Options::apk)
+            .grant_permissions(self.grant_permissions)
+            .keep_animations(self.keep_animations)
+            .timeout(self.timeout());
+        if let Some(package) = &self.package {
+            options = options.package(package);
+        } else if let Some(package) = package {
+            options = options.package_hint(package);
+        }
+        if let Some(path) = &self.capabilities {
+            options = options.capabilities(path);
+        }
+        if self.clear_data || !(io::stdin().is_terminal() && io::stderr().is_terminal()) {
+            return options.clear_data(self.clear_data);
+        }
+        let one_at_a_time = Mutex::new(());
+        options.clear_data_if(move |device, app| {
+            let _turn = one_at_a_time.lock().unwrap_or_else(PoisonError::into_inner);
+            ask_to_clear(device, app)
+        })
+    }
+
+    pub(crate) fn timeout(&self) -> Duration {
+        Duration::from_secs(self.device_timeout.into())
+    }
+
+    /// The devices as they were given, perhaps with credentials.
+    pub(crate) fn names(&self) -> &[String] {
+        &self.device
     }
 
     /// The flags that open the first of these devices again, as words of a command.
     pub(crate) fn words(&self) -> Vec<String> {
-        vec!["--device".to_owned(), self.device[0].clone()]
+        let mut words = vec!["--device".to_owned(), connect::without_credentials(&self.device[0])];
+        let files = self.apk.iter().map(|path| ("--apk", path));
+        for (flag, path) in files.chain(self.capabilities.iter().map(|it| ("--capabilities", it))) {
+            words.extend([flag.to_owned(), path.display().to_string()]);
+        }
+        words.extend(self.package.iter().flat_map(|package| ["--package".into(), package.clone()]));
+        let switches = [
+            ("--clear-data", self.clear_data),
+            ("--grant-permissions", self.grant_permissions),
+            ("--keep-animations", self.keep_animations),
+        ];
+        words.extend(switches.iter().filter(|(_, on)| *on).map(|(flag, _)| (*flag).to_owned()));
+        words
     }
+
+    /// One name for each device to open.
+    fn sessions(&self) -> anyhow::Result<Vec<&str>> {
+        let is_phone = |name: &str| name.split(':').next() == Some("adb");
+        let mut seen = HashSet::new();
+        if let Some(twice) = self.device.iter().find(|name| is_phone(name) && !seen.insert(*name)) {
+            bail!("--device {twice} is given twice, but a phone does one thing at a time");
+        }
+        if self.jobs > 1 && self.device.iter().all(|name| is_phone(name)) {
+            bail!("--jobs opens sessions on an Appium URL; for several phones, repeat --device");
+        }
+        let copies = |name| if is_phone(name) { 1 } else { self.jobs.into() };
+        Ok(self
+            .device
+            .iter()
+            .flat_map(|name| std::iter::repeat_n(name.as_str(), copies(name)))
+            .collect())
+    }
+}
+
+fn ask_to_clear(device: &str, app: &App) -> bool {
+    let question = format!(
+        "Clear all data of {} on {device} for each clean start? It cannot be undone. [y/N] ",
+        app.package()
+    );
+    let mut answer = String::new();
+    write!(io::stderr(), "{}", printable(&question)).is_ok()
+        && io::stdin().read_line(&mut answer).is_ok()
+        && matches!(answer.trim().to_lowercase().as_str(), "y" | "yes")
 }
