@@ -61,7 +61,8 @@ pub(super) fn serve(shared: &Arc<Shared>, mut socket: TcpStream) -> io::Result<(
                 }
             }
             b"WRTE" => {
-                if streams.get(&ours).is_some_and(|stream| stream.data.send(data).is_ok()) {
+                let taken = streams.get(&ours).is_some_and(|it| it.data.send(data).is_ok());
+                if taken {
                     link.send(b"OKAY", ours, theirs, &[])?;
                 }
             }
