@@ -1,0 +1,183 @@
+//! Finds what always holds in a table. It knows nothing of user interfaces.
+//!
+//! A [`Miner`] reads a [`Table`] of [`Value`]s and gives [`Law`]s.
+//!
+//! ```
+//! use reenact_oracle::engine::{Miner, Table, Value};
+//!
+//! let mut table = Table::new();
+//! for order in 0..40 {
+//!     let (price, count) = (f64::from(order * 7 % 23 + 2), f64::from(order % 5 + 1));
+//!     let row = [("price", price), ("count", count), ("cost", price * count)];
+//!     table.push(row.map(|(name, number)| (name, Value::from(number))));
+//! }
+//! let laws = Miner::new().mine(&table);
+//! assert!(laws.iter().any(|law| law.to_string() == "cost = price × count"));
+//! ```
+//!
+//! Two kinds of name are special. `orig(x)` is what was known before a change: in a table that has
+//! such variables, only laws of change are sought. `context(x)` is used only as a condition.
+
+mod arithmetic;
+mod change;
+mod conditions;
+mod kind;
+mod pairs;
+mod relation;
+mod single;
+mod slice;
+mod table;
+mod value;
+mod words;
+
+use std::fmt;
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+pub use kind::Kind;
+pub(crate) use relation::{Condition, Formula, Lookup, Relation, Test, contains, is_filled};
+use slice::Slice;
+pub use table::Table;
+pub(crate) use table::{Role, context, orig};
+pub use value::Value;
+pub(crate) use words::Namer;
+
+/// Finds the laws of tables.
+#[derive(Clone, Default)]
+pub struct Miner {
+    conditions: bool,
+    credulous: bool,
+    kinds: Vec<Arc<dyn Kind>>,
+}
+
+impl Miner {
+    /// A miner of every built-in kind of law, without conditions.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Whether to seek laws that hold only under a condition, such as that a flag is on.
+    #[must_use]
+    pub fn conditions(self, conditions: bool) -> Self {
+        Self { conditions, ..self }
+    }
+
+    /// Adds a kind of law.
+    #[must_use]
+    pub fn with_kind(mut self, kind: Arc<dyn Kind>) -> Self {
+        self.kinds.push(kind);
+        self
+    }
+
+    pub(crate) fn kinds(&self) -> &[Arc<dyn Kind>] {
+        &self.kinds
+    }
+
+    /// Believes a constant or a set of values however seldom it was seen.
+    pub(crate) fn credulous(self, credulous: bool) -> Self {
+        Self { credulous, ..self }
+    }
+
+    /// The justified laws that no others imply, in the same order at any thread count.
+    pub fn mine(&self, table: &Table) -> Vec<Law> {
+        let whole = Slice::whole(table);
+        let mut relations = self.relations(&whole);
+        relations.extend(kind::propose(&self.kinds, &whole));
+        let mut laws: Vec<Law> = relations.into_iter().map(|found| whole.law(found)).collect();
+        if self.conditions {
+            laws.extend(conditions::mine(self, &whole, &laws));
+        }
+        laws
+    }
+
+    fn relations(&self, slice: &Slice<'_>) -> Vec<Relation> {
+        if slice.table.is_of_change() {
+            return change::mine(slice, self.credulous);
+        }
+        let (leaders, mut relations) = pairs::equal_classes(slice);
+        relations.extend(single::mine(slice, self.credulous));
+        let formulas = arithmetic::mine(slice, &leaders);
+        relations.extend(pairs::mine(slice, &leaders, &formulas));
+        relations.extend(formulas);
+        relations
+    }
+}
+
+impl fmt::Debug for Miner {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Miner").field("conditions", &self.conditions).finish_non_exhaustive()
+    }
+}
+
+/// Something that held in every sample where it applied. Its `Display` is the law in words.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Law {
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) when: Option<Condition>,
+    pub(crate) relation: Relation,
+    pub(crate) support: Support,
+}
+
+impl Law {
+    /// The variables that it relates, the one that it is about first.
+    pub fn variables(&self) -> Vec<&str> {
+        self.relation.variables()
+    }
+
+    /// Its kind, as in `constant`, `equal`, `linear` or `product`.
+    pub fn kind(&self) -> &str {
+        self.relation.kind()
+    }
+
+    /// How often it was seen to hold.
+    pub fn support(&self) -> Support {
+        self.support
+    }
+
+    /// Whether it holds for the values that `value_of` gives, or `None` where it does not apply.
+    /// A law of an added [`Kind`] is for that kind to check.
+    pub fn holds(&self, value_of: impl Fn(&str) -> Option<Value>) -> Option<bool> {
+        self.check(&value_of, &[])
+    }
+
+    pub(crate) fn check(&self, values: Lookup<'_>, kinds: &[Arc<dyn Kind>]) -> Option<bool> {
+        if self.when.as_ref().is_some_and(|when| !when.holds(values)) {
+            return None;
+        }
+        self.relation.holds(values, kinds)
+    }
+}
+
+impl fmt::Display for Law {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.words(&words::Verbatim))
+    }
+}
+
+/// How often a law was seen to hold.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Support {
+    pub(crate) samples: usize,
+    pub(crate) runs: usize,
+}
+
+impl Support {
+    /// The samples in which it applied.
+    pub fn samples(self) -> usize {
+        self.samples
+    }
+
+    /// The independent groups that those came from: runs of an app, or rows of a plain table.
+    pub fn runs(self) -> usize {
+        self.runs
+    }
+}
+
+impl fmt::Display for Support {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let plural = |count: usize| if count == 1 { "" } else { "s" };
+        let Self { samples, runs } = *self;
+        write!(f, "held {samples} time{} in {runs} run{}", plural(samples), plural(runs))
+    }
+}

@@ -1,0 +1,200 @@
+//! The learned invariants, and the file that holds them.
+//!
+//! The file is JSON: `invariants`, each with its `id`, its `words` and a `status` that people may
+//! edit, and then `model`, the states and transitions that training saw.
+
+use std::fmt;
+use std::path::Path;
+use std::sync::Arc;
+
+use reenact_files::Format;
+use rustc_hash::{FxHashMap, FxHashSet};
+use serde::{Deserialize, Serialize};
+
+use crate::engine::{Kind, Relation};
+use crate::invariant::Scope;
+use crate::model::Model;
+use crate::wording::Plain;
+use crate::{Error, Invariant, Method, Status};
+
+const FORMAT: Format = Format::new("oracle", 1, 256 << 20);
+
+/// Judges runs by what always held in the runs that it was learned from.
+#[derive(Clone)]
+pub struct Oracle {
+    pub(crate) stored: Stored,
+    pub(crate) kinds: Vec<Arc<dyn Kind>>,
+    /// The invariants of each state, and of each action that is done in one.
+    pub(crate) index: FxHashMap<(usize, Option<String>), Vec<usize>>,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub(crate) struct Stored {
+    pub(crate) runs: usize,
+    pub(crate) invariants: Vec<Invariant>,
+    pub(crate) model: Model,
+}
+
+impl Oracle {
+    pub(crate) fn new(
+        model: Model,
+        mut invariants: Vec<Invariant>,
+        runs: usize,
+        kinds: Vec<Arc<dyn Kind>>,
+    ) -> Self {
+        let mut ids = FxHashSet::default();
+        invariants.retain_mut(|invariant| {
+            invariant.id = invariant.make_id(&place(&model, &invariant.scope));
+            invariant.words = words(&model, invariant);
+            ids.insert(invariant.id.clone())
+        });
+        let places = model.places();
+        invariants.sort_by_key(|invariant| places.get(invariant.state()).copied());
+        let mut oracle = Self::from_stored(Stored { runs, invariants, model });
+        oracle.kinds = kinds;
+        oracle
+    }
+
+    fn from_stored(stored: Stored) -> Self {
+        let mut oracle = Self { stored, kinds: Vec::new(), index: FxHashMap::default() };
+        oracle.build_index();
+        oracle
+    }
+
+    pub(crate) fn build_index(&mut self) {
+        let places = self.stored.model.places();
+        self.index.clear();
+        for (at, invariant) in self.stored.invariants.iter().enumerate() {
+            let action = match &invariant.scope {
+                Scope::Action { action, .. } | Scope::Transition { action, .. } => Some(action),
+                Scope::State { .. } | Scope::Return { .. } => None,
+            };
+            if let Some(&state) = places.get(invariant.state()) {
+                self.index.entry((state, action.cloned())).or_default().push(at);
+            }
+        }
+    }
+
+    /// Reads an oracle file.
+    pub fn load(path: impl AsRef<Path>) -> Result<Self, Error> {
+        let path = path.as_ref();
+        Self::checked(FORMAT.load(path)?).map_err(|error| error.in_file(path).into())
+    }
+
+    /// Reads the content of an oracle file.
+    pub fn from_json(json: &[u8]) -> Result<Self, Error> {
+        Ok(Self::checked(FORMAT.from_json(json)?)?)
+    }
+
+    /// Writes the oracle file, whole or not at all.
+    pub fn save(&self, path: impl AsRef<Path>) -> Result<(), Error> {
+        Ok(FORMAT.save(path, &self.stored)?)
+    }
+
+    fn checked(stored: Stored) -> Result<Self, reenact_files::Error> {
+        let Model { states, transitions, .. } = &stored.model;
+        let in_order = transitions.is_sorted_by_key(|known| (known.from, &known.action, known.to));
+        if !in_order || transitions.iter().any(|known| known.from.max(known.to) >= states.len()) {
+            return Err(FORMAT.malformed("the transitions of its model were edited"));
+        }
+        let places = stored.model.places();
+        if let Some(lost) = stored.invariants.iter().find(|one| !places.contains_key(one.state())) {
+            let (id, state) = (lost.id(), lost.state());
+            return Err(
+                FORMAT.malformed(format!("invariant {id} names an unknown state, {state:?}"))
+            );
+        }
+        Ok(Self::from_stored(stored))
+    }
+
+    /// Lets it check the invariants of an added kind. Without that they are passed over.
+    #[must_use]
+    pub fn with_kind(mut self, kind: Arc<dyn Kind>) -> Self {
+        self.kinds.push(kind);
+        self
+    }
+
+    /// How it reads screens and judges runs.
+    pub fn method(&self) -> Method {
+        self.stored.model.method
+    }
+
+    /// How many runs it was learned from.
+    pub fn runs(&self) -> usize {
+        self.stored.runs
+    }
+
+    /// The names of the states that it knows, the commonest first.
+    pub fn states(&self) -> impl ExactSizeIterator<Item = &str> {
+        self.stored.model.states.iter().map(|state| &*state.name)
+    }
+
+    /// Every invariant, muted ones too, state by state.
+    pub fn invariants(&self) -> &[Invariant] {
+        &self.stored.invariants
+    }
+
+    /// The invariant with this id.
+    pub fn invariant(&self, id: &str) -> Option<&Invariant> {
+        self.invariants().iter().find(|invariant| invariant.id() == id)
+    }
+
+    /// Confirms or mutes an invariant, or takes that back.
+    pub fn set_status(&mut self, id: &str, status: Status) -> Result<(), Error> {
+        let at = self.position(id)?;
+        self.stored.invariants[at].status = status;
+        Ok(())
+    }
+
+    /// Records that an invariant is wrong, and what would be right.
+    ///
+    /// If it expects [one value](Invariant::value) and `correction` reads as one of that type, it
+    /// expects that from now on. Otherwise it is no longer checked, and the words are kept.
+    pub fn correct(&mut self, id: &str, correction: &str) -> Result<(), Error> {
+        let at = self.position(id)?;
+        let invariant = &mut self.stored.invariants[at];
+        (invariant.status, invariant.correction) = (Status::Corrected, Some(correction.to_owned()));
+        if let (Some(right), Relation::Constant { value, .. }) =
+            (invariant.corrected_value(), &mut invariant.law.relation)
+        {
+            *value = right;
+            invariant.words = words(&self.stored.model, invariant);
+        }
+        Ok(())
+    }
+
+    /// Takes over what people said of an earlier oracle's invariants, and counts those it also has.
+    pub fn keep_reviews(&mut self, earlier: &Self) -> usize {
+        let reviewed = earlier.invariants().iter().filter(|old| old.status != Status::Learned);
+        let mut keep = |old: &Invariant| {
+            old.correction().map_or(Ok(()), |text| self.correct(old.id(), text))?;
+            self.set_status(old.id(), old.status)
+        };
+        reviewed.filter(|old| keep(old).is_ok()).count()
+    }
+
+    fn position(&self, id: &str) -> Result<usize, Error> {
+        let found = self.invariants().iter().position(|invariant| invariant.id() == id);
+        found.ok_or_else(|| Error::NoSuchInvariant(id.to_owned()))
+    }
+}
+
+impl fmt::Debug for Oracle {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Oracle")
+            .field("states", &self.states().len())
+            .field("invariants", &self.invariants().len())
+            .finish_non_exhaustive()
+    }
+}
+
+fn place(model: &Model, scope: &Scope) -> String {
+    let Scope::Return { after: Some(cause), .. } = scope else { return scope.to_string() };
+    model.transitions.get(*cause).map_or(scope.to_string(), |cause| {
+        format!("{scope} after {} on {}", cause.action, model.states[cause.from].name)
+    })
+}
+
+fn words(model: &Model, invariant: &Invariant) -> String {
+    format!("{}, {}.", place(model, &invariant.scope), invariant.law.words(&Plain))
+}
