@@ -1,0 +1,224 @@
+//! Tables as people save them, and CSV that a spreadsheet shows as text.
+
+mod header;
+
+use std::borrow::Cow;
+use std::io::{self, Cursor, Read, Write};
+
+use csv::ByteRecord;
+use reenact_files::TextReader;
+
+pub use header::Columns;
+use header::Header;
+
+use crate::error::quoted;
+use crate::{Error, Role};
+
+/// How much of the start is searched for the header.
+const SAMPLE: u64 = 64 * 1024;
+const MAX_ROW: usize = 16 << 20;
+/// A last row of our own. It arrives as a row unless a quote was left open.
+const END: &[u8] = b"\n\0end";
+
+/// Reads a table of tasks and their known labels, such as gold questions or the truth.
+///
+/// It takes the forms that [`AnswersBuilder::read_csv`](crate::AnswersBuilder::read_csv) takes.
+/// The labels' column may also be called `truth` or `gold`.
+pub fn read_labels(reader: impl Read, columns: &Columns) -> Result<Vec<(String, String)>, Error> {
+    let mut labels = Vec::new();
+    let mut places = rustc_hash::FxHashMap::default();
+    Table::open(reader, &columns.of_truth(), [Role::Task, Role::Label], 2)?.for_each(|row| {
+        let [task, label] = row.cells;
+        if task.is_empty() || label.is_empty() {
+            return Ok(());
+        }
+        let place = *places.entry(task.to_owned()).or_insert(labels.len());
+        match labels.get(place) {
+            None => labels.push((task.to_owned(), label.to_owned())),
+            Some((_, earlier)) if earlier == label => {}
+            Some((_, earlier)) => {
+                let [task, earlier, label] = [task, earlier, label].map(quoted);
+                return Err(row.error(format!("{task} is {label} here, but {earlier} above")));
+            }
+        }
+        Ok(())
+    })?;
+    Ok(labels)
+}
+
+/// The rows below a header, cut down to `N` columns.
+pub(crate) struct Table<'a, const N: usize> {
+    reader: csv::Reader<Metered<'a>>,
+    header: Header<N>,
+}
+
+pub(crate) struct Row<'a, const N: usize> {
+    pub(crate) line: u64,
+    pub(crate) cells: [&'a str; N],
+}
+
+impl<const N: usize> Row<'_, N> {
+    pub(crate) fn error(&self, problem: String) -> Error {
+        Error::Row { line: self.line, problem }
+    }
+}
+
+impl<'a, const N: usize> Table<'a, N> {
+    /// The first `required` roles must have a column. The others' cells are empty without one.
+    pub(crate) fn open(
+        reader: impl Read + 'a,
+        columns: &Columns,
+        roles: [Role; N],
+        required: usize,
+    ) -> Result<Self, Error> {
+        let mut text = Lines { source: TextReader::new(reader)?, after_return: false };
+        let mut sample = Vec::new();
+        text.by_ref().take(SAMPLE).read_to_end(&mut sample)?;
+        let header = Header::find(&sample, columns, roles, required)?;
+        let source = Box::new(Cursor::new(sample).chain(text).chain(END));
+        Ok(Self { reader: parser(header.delimiter, Metered { source, in_row: 0 }), header })
+    }
+
+    pub(crate) fn for_each(
+        mut self,
+        mut visit: impl FnMut(Row<'_, N>) -> Result<(), Error>,
+    ) -> Result<(), Error> {
+        let (mut record, mut to_skip) = (ByteRecord::new(), self.header.rows);
+        loop {
+            self.reader.get_mut().in_row = 0;
+            let before = self.reader.position().line();
+            let more = self.reader.read_byte_record(&mut record).map_err(io::Error::from)?;
+            let refuse = |line, problem: &str| Err(Error::Row { line, problem: problem.into() });
+            if self.reader.get_ref().in_row > MAX_ROW {
+                return refuse(before, "a row is longer than the limit of 16 MiB");
+            }
+            if !more || record.as_slice() == &END[1..] {
+                return Ok(());
+            }
+            // The parser's own line for a record is that of the blank lines above it.
+            let breaks = record.as_slice().iter().filter(|&&byte| byte == b'\n').count() as u64;
+            let line = self.reader.position().line() - breaks;
+            if record.as_slice().ends_with(END) {
+                return refuse(line, "a quote (\") is opened and never closed");
+            }
+            let line = line - 1;
+            if to_skip > 0 {
+                to_skip -= 1;
+                continue;
+            }
+            if record.iter().skip(self.header.width).any(|extra| !clean(extra).is_empty()) {
+                let (found, width) = (record.len(), self.header.width);
+                let problem = format!(
+                    "{found} cells, but the table has {width} columns; \
+                     put quotes around a cell that holds {:?}",
+                    char::from(self.header.delimiter)
+                );
+                return refuse(line, &problem);
+            }
+            let cell = |place: Option<usize>| place.and_then(|place| record.get(place));
+            let cells = self.header.places.map(|place| clean(cell(place).unwrap_or_default()));
+            let cells = cells.each_ref().map(|cell| &**cell);
+            if cells.iter().any(|cell| !cell.is_empty()) && !self.header.is_repeated(cells) {
+                visit(Row { line, cells })?;
+            }
+        }
+    }
+}
+
+fn parser<R: Read>(delimiter: u8, source: R) -> csv::Reader<R> {
+    csv::ReaderBuilder::new()
+        .delimiter(delimiter)
+        .has_headers(false)
+        .flexible(true)
+        .from_reader(source)
+}
+
+/// Makes every kind of line end a `\n`, so that lines are counted as an editor counts them.
+struct Lines<R> {
+    source: R,
+    after_return: bool,
+}
+
+impl<R: Read> Read for Lines<R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        loop {
+            let count = self.source.read(buffer)?;
+            if count == 0 || !(self.after_return || buffer[..count].contains(&b'\r')) {
+                return Ok(count);
+            }
+            let mut kept = 0;
+            for index in 0..count {
+                let byte = buffer[index];
+                if !(self.after_return && byte == b'\n') {
+                    buffer[kept] = if byte == b'\r' { b'\n' } else { byte };
+                    kept += 1;
+                }
+                self.after_return = byte == b'\r';
+            }
+            if kept > 0 {
+                return Ok(kept);
+            }
+        }
+    }
+}
+
+/// Ends the input early rather than let one row fill memory.
+struct Metered<'a> {
+    source: Box<dyn Read + 'a>,
+    in_row: usize,
+}
+
+impl Read for Metered<'_> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let count = if self.in_row > MAX_ROW { 0 } else { self.source.read(buffer)? };
+        self.in_row += count;
+        Ok(count)
+    }
+}
+
+/// A cell's text, without stray spaces and without the guard that [`write_row`] adds.
+fn clean(cell: &[u8]) -> Cow<'_, str> {
+    fn tidy(cell: &str) -> &str {
+        let text = trim(cell);
+        // The parser takes quotes for text where a space stands before them.
+        let unquoted = || text.strip_prefix('"')?.strip_suffix('"').map(trim);
+        let text = if cell.starts_with('"') { text } else { unquoted().unwrap_or(text) };
+        text.strip_prefix('\'').filter(|rest| is_formula(rest)).unwrap_or(text)
+    }
+    match std::str::from_utf8(cell) {
+        Ok(text) => Cow::Borrowed(tidy(text)),
+        Err(_) => {
+            let text =
+                reenact_files::decode(cell).unwrap_or_else(|_| String::from_utf8_lossy(cell));
+            Cow::Owned(tidy(&text).to_owned())
+        }
+    }
+}
+
+pub(crate) fn trim(text: &str) -> &str {
+    text.trim_matches(|c: char| c.is_whitespace() || matches!(c, '\u{feff}' | '\u{200b}' | '\x1a'))
+}
+
+/// Looks past guards, so that a text which starts with an apostrophe survives a round trip.
+fn is_formula(text: &str) -> bool {
+    let start = text.trim_start_matches(|c: char| c == '\'' || c.is_whitespace());
+    let is_number = |digits: &str| {
+        digits.starts_with(|c: char| c.is_ascii_digit()) && digits.parse::<f64>().is_ok()
+    };
+    start.starts_with(['=', '+', '-', '@']) && !text.strip_prefix('-').is_some_and(is_number)
+}
+
+/// Writes a row in which no cell is a live formula.
+pub(crate) fn write_row(out: &mut dyn Write, cells: &[&str]) -> io::Result<()> {
+    for (index, cell) in cells.iter().enumerate() {
+        let comma = if index == 0 { "" } else { "," };
+        let guard = if is_formula(cell) { "'" } else { "" };
+        // Other delimiters are quoted too, since a spreadsheet may split at them.
+        if cell.contains([',', ';', '\t', '|', '"', '\n', '\r']) {
+            write!(out, "{comma}\"{guard}{}\"", cell.replace('"', "\"\""))?;
+        } else {
+            write!(out, "{comma}{guard}{cell}")?;
+        }
+    }
+    out.write_all(b"\n")
+}
