@@ -111,7 +111,8 @@ impl Crowd {
         for (cell, count) in pattern.iter_mut().enumerate() {
             let (said, truth) = (cell / width, cell % width);
             let by_chance = by_popularity(&popularity, said, truth);
-            *count = shrink(*count, met[truth] - right[truth], by_chance, CROWD_PRIOR);
+            // One assumed mistake for each cell, or a task's own would fill a sparse table.
+            *count = shrink(*count, met[truth] - right[truth], by_chance, (width - 1) as f64);
         }
         Self { accuracy, ease, popularity, pattern }
     }

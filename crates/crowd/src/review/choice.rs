@@ -66,13 +66,13 @@ impl Kind {
         let options = match self {
             Self::Assertion => [
                 "The assertion is fine",
-                "The documentation does not say enough to judge it",
+                "The documentation is not enough to judge it",
                 "It is wrong, and should be removed",
                 "It is wrong, and the right assertion is:",
             ],
             Self::Throws => [
                 "This exception should be thrown",
-                "The documentation does not say enough to judge it",
+                "The documentation is not enough to judge it",
                 "It is wrong: no exception should be thrown",
                 "It is wrong, and the right type of exception is:",
             ],

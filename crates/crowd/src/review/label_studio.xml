@@ -2,7 +2,8 @@
   <Style>
     .review pre { padding: 12px; background: rgba(127, 127, 127, 0.1); white-space: pre-wrap; }
     .review mark { background: #ffefad; color: #1c2127; }
-    .review summary { cursor: pointer; font-family: monospace; }
+    .review pre, .review pre mark, .review summary { font: 14px/1.6 monospace !important; }
+    .review summary { cursor: pointer; }
     .review details p { margin: 4px 0 8px 16px; white-space: pre-wrap; }
     .review .pictures { display: flex; flex-wrap: wrap; gap: 16px; }
     .review figure { width: 224px; margin: 0; }

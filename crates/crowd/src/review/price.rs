@@ -26,7 +26,7 @@ impl Price {
 
     /// The pay for a task with this many questions.
     pub fn of(self, questions: usize) -> f64 {
-        self.per_task + self.per_question * questions as f64
+        crate::aggregate::rounded(self.per_task + self.per_question * questions as f64)
     }
 
     /// The pay for one worker who does all these tasks.
