@@ -1,13 +1,20 @@
 //! What a trace tells a search.
 
+mod action;
 mod kinds;
+mod moment;
+mod pages;
+mod values;
 
 pub use kinds::{Condition, Method, Page, PageKind, Trigger};
 use serde::Serialize;
 
-use crate::{Crash, names};
+use crate::names::{self, Place};
+use crate::{Crash, Frame};
 
 /// What a person would read from a trace before trying to reproduce it.
+///
+/// Clues are hints, not proof: they say what to try first.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
 pub struct Clues {
     pages: Vec<Page>,
@@ -18,48 +25,47 @@ pub struct Clues {
     inputs: Vec<String>,
 }
 
+/// The parts of a crash that clues are read from.
+struct Evidence<'a> {
+    crash: &'a Crash,
+    /// Every frame, innermost first.
+    path: Vec<&'a Frame>,
+    app: Vec<Place<'a>>,
+    /// The root cause's first.
+    messages: Vec<&'a str>,
+}
+
 impl Clues {
     /// Reads the clues. `activities` are the full names in the app's manifest, and may be empty.
     pub fn read(crash: &Crash, package: Option<&str>, activities: &[String]) -> Self {
-        let mut clues = Self::default();
-        let messages: Vec<_> = crash.exceptions.iter().filter_map(|link| link.message()).collect();
-        let after = |start: &str, end: char| {
-            messages.iter().find_map(|message| message.split_once(start)?.1.split(end).next())
-        };
-        if let Some((_, class)) = after("ComponentInfo{", '}').and_then(|name| name.split_once('/'))
-        {
-            clues.pages.push(Page { class: class.to_owned(), kind: PageKind::Activity });
+        let (path, mut app) = (crash.path(), crash.app_frames(package));
+        // An activity of the app need not live in the app's package.
+        let is_listed =
+            |frame: &Frame| activities.iter().any(|name| name == Place::of(frame).outer());
+        if path.iter().any(|frame| is_listed(frame) && !app.contains(frame)) {
+            app = path
+                .iter()
+                .copied()
+                .filter(|frame| is_listed(frame) || app.contains(frame))
+                .collect();
         }
-        clues.inputs.extend(after("input string: \"", '"').map(str::to_owned));
-        clues.names.extend(after(":id/", ' ').map(str::to_owned));
-        for frame in crash.app_frames(package) {
-            let class = names::outer(&frame.class).to_owned();
-            let kind = if activities.contains(&class) || class.contains("Activity") {
-                Some(PageKind::Activity)
-            } else {
-                class.contains("Fragment").then_some(PageKind::Fragment)
-            };
-            kind.into_iter()
-                .for_each(|kind| add(&mut clues.pages, Page { class: class.clone(), kind }));
-            add(
-                &mut clues.methods,
-                Method { class, name: names::method(&frame.method).to_owned() },
-            );
+        let messages = crash
+            .exceptions
+            .iter()
+            .rev()
+            .filter_map(|link| link.message())
+            .chain(crash.reason())
+            .collect();
+        let evidence =
+            Evidence { crash, path, app: app.into_iter().map(Place::of).collect(), messages };
+        Self {
+            pages: pages::read(&evidence, activities),
+            methods: methods(&evidence),
+            triggers: action::read(&evidence),
+            conditions: moment::read(&evidence),
+            names: values::names(&evidence),
+            inputs: values::inputs(&evidence),
         }
-        for frame in crash.exceptions.iter().rev().flat_map(|link| &link.frames) {
-            match frame.method() {
-                "performClick" => add(&mut clues.triggers, Trigger::Click),
-                "performLongClick" => add(&mut clues.triggers, Trigger::LongClick),
-                "onOptionsItemSelected" => add(&mut clues.triggers, Trigger::MenuItem),
-                "onBackPressed" => add(&mut clues.triggers, Trigger::Back),
-                "handleRelaunchActivity" => add(&mut clues.conditions, Condition::Rotation),
-                "performStop" | "performPause" => add(&mut clues.conditions, Condition::Background),
-                "performLaunchActivity" => add(&mut clues.conditions, Condition::Enter),
-                "handleBindApplication" => add(&mut clues.conditions, Condition::Launch),
-                _ => {}
-            }
-        }
-        clues
     }
 
     /// Where the crash happened, best first.
@@ -73,6 +79,8 @@ impl Clues {
     }
 
     /// The kinds of action that ran the code, the most telling first.
+    ///
+    /// A menu item, a preference or a dialog's button is not listed as a click as well.
     pub fn triggers(&self) -> &[Trigger] {
         &self.triggers
     }
@@ -91,6 +99,60 @@ impl Clues {
     pub fn inputs(&self) -> &[String] {
         &self.inputs
     }
+}
+
+impl Evidence<'_> {
+    fn says(&self, phrases: &[&str]) -> bool {
+        self.messages.iter().any(|message| phrases.iter().any(|phrase| message.contains(phrase)))
+    }
+
+    /// Whether the name of any exception in the chain holds one of these.
+    fn threw(&self, words: &[&str]) -> bool {
+        self.crash.exceptions.iter().any(|link| words.iter().any(|word| link.class.contains(word)))
+    }
+}
+
+fn methods(evidence: &Evidence<'_>) -> Vec<Method> {
+    let mut methods = Vec::new();
+    let mut add = |class: &str, name: &str| {
+        add(&mut methods, Method { class: class.into(), name: name.into() })
+    };
+    for frame in evidence.path.iter().filter(|frame| frame.is_native()) {
+        if let Some((class, name)) =
+            jni_method(&frame.method).filter(|(class, _)| !names::is_library(class))
+        {
+            add(&class, &name);
+        }
+    }
+    for place in evidence.app.iter().filter(|place| !place.is_synthetic && !place.method.is_empty())
+    {
+        add(place.class, place.method);
+        place.holder.into_iter().for_each(|holder| add(place.class, holder));
+    }
+    methods
+}
+
+/// `Java_org_example_Codec_decode_1all` is `org.example.Codec.decode_all`.
+fn jni_method(symbol: &str) -> Option<(String, String)> {
+    let mangled = symbol.strip_prefix("Java_")?.split("__").next()?;
+    let name = mangled.replace("_00024", "$").replace('_', ".").replace(".1", "_");
+    name.rsplit_once('.').map(|(class, method)| (class.into(), method.into()))
+}
+
+/// Whether a frame is one of these. A pattern is `method`, `Class.method` or `Class.`, where the
+/// class stands for any whose name holds it; a method that ends in `*` is a prefix.
+fn matches(frame: &Frame, patterns: &[&str]) -> bool {
+    let place = Place::of(frame);
+    patterns.iter().any(|pattern| {
+        let (class, method) = pattern.rsplit_once('.').unwrap_or(("", pattern));
+        let is_method = method.is_empty()
+            || method
+                .strip_suffix('*')
+                .map_or(place.method == method, |start| place.method.starts_with(start));
+        // A lambda is only written inside its method; it runs later.
+        let is_running = !place.is_lambda || !class.is_empty();
+        is_method && is_running && frame.class.contains(class)
+    })
 }
 
 fn add<T: PartialEq>(list: &mut Vec<T>, item: T) {

@@ -1,21 +1,37 @@
 //! The crash, whatever reported it.
 
-use std::fmt;
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use serde::{Deserialize, Serialize};
-
-use crate::{Frame, identity, names};
+use crate::names::{self, Place};
+use crate::{Frame, identity};
 
 /// A Java exception, an ANR or a native crash.
+///
+/// It displays as a clean trace that [`parse`](crate::parse) reads back, and its JSON round-trips.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(remote = "Self")]
 pub struct Crash {
     pub(crate) kind: Kind,
     pub(crate) package: Option<String>,
+    #[serde(default)]
     pub(crate) fatal: bool,
+    #[serde(default)]
+    pub(crate) cut_off: bool,
     pub(crate) app_version: Option<String>,
+    pub(crate) thread: Option<String>,
+    #[serde(default)]
     pub(crate) exceptions: Vec<Exception>,
     pub(crate) signal: Option<String>,
+    pub(crate) reason: Option<String>,
+    /// The activity that an ANR report names.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) activity: Option<String>,
+    #[serde(default)]
     pub(crate) frames: Vec<Frame>,
+    /// What lies above the Java frames of a blocked thread.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(crate) native_frames: Vec<Frame>,
+    #[serde(skip_deserializing)]
     pub(crate) signature: String,
 }
 
@@ -37,7 +53,10 @@ pub enum Kind {
 pub struct Exception {
     pub(crate) class: String,
     pub(crate) message: Option<String>,
+    #[serde(default)]
     pub(crate) frames: Vec<Frame>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(crate) suppressed: Vec<Vec<Exception>>,
 }
 
 impl Crash {
@@ -51,14 +70,24 @@ impl Crash {
         self.package.as_deref()
     }
 
-    /// Whether the report says that this ended the app. A bare trace does not.
+    /// Whether the report says that this stopped the app. A bare trace does not say.
     pub fn is_fatal(&self) -> bool {
         self.fatal
+    }
+
+    /// Whether the text ends in the middle of the trace, so that frames or causes may be missing.
+    pub fn is_cut_off(&self) -> bool {
+        self.cut_off
     }
 
     /// The app's version, where the report gives one.
     pub fn app_version(&self) -> Option<&str> {
         self.app_version.as_deref()
+    }
+
+    /// The crashing thread's name, where the report gives one.
+    pub fn thread(&self) -> Option<&str> {
+        self.thread.as_deref()
     }
 
     /// The exception and its causes, outermost first. Empty unless the kind is [`Kind::Java`].
@@ -71,41 +100,136 @@ impl Crash {
         self.signal.as_deref()
     }
 
+    /// An ANR's reason, or a native crash's abort message.
+    pub fn reason(&self) -> Option<&str> {
+        self.reason.as_deref()
+    }
+
     /// The stack of the crashing or blocked thread, innermost first.
+    ///
+    /// For an exception these are the frames of the deepest cause that has some in the app's
+    /// process. For an ANR they are the main thread's Java frames.
     pub fn frames(&self) -> &[Frame] {
         &self.frames
     }
 
-    /// A name for the bug that is the same on every machine and release.
+    /// A name for the bug that is the same on every machine and release, and safe as a file name.
     pub fn signature(&self) -> &str {
         &self.signature
     }
 
     /// One line: the root exception, and where.
     pub fn title(&self) -> String {
-        let what = self.exceptions.last().map_or("", |root| names::simple(&root.class));
-        match self.app_frames(None).first().copied().or(self.frames.first()) {
-            Some(at) => format!("{what} in {}.{}", names::simple(&at.class), at.method),
-            None => what.to_owned(),
-        }
+        let what = identity::what(self);
+        identity::site(self).map_or_else(|| what.to_owned(), |site| format!("{what} in {site}"))
     }
 
     /// Whether R8 or ProGuard seems to have renamed the app's frames.
     pub fn looks_obfuscated(&self) -> bool {
-        self.app_frames(None).iter().any(|frame| names::simple(&frame.class).len() <= 2)
+        let foreign = |frame: &&Frame| frame.is_native() || names::is_library(&frame.class);
+        self.path().into_iter().filter(|frame| !foreign(frame)).any(names::is_obfuscated)
     }
 
     /// Whether both are reports of one bug.
+    ///
+    /// Lines, ids in messages, the framework's frames and the numbers of lambdas may differ, and
+    /// either trace may be cut off. The root exception, the app's innermost methods and the
+    /// handler that called them may not.
     pub fn is_same(&self, other: &Crash) -> bool {
         identity::is_same(self, other)
     }
 
-    /// The app's own frames, innermost first.
+    /// The app's own frames through the whole chain of causes, innermost first.
+    ///
+    /// `package` defaults to the report's. It may have a suffix that the classes lack
+    /// (`org.example.debug`). Where no frame lies under it, every frame counts that is not
+    /// Android's or a well-known library's.
     pub fn app_frames(&self, package: Option<&str>) -> Vec<&Frame> {
-        let package = package.or(self.package()).unwrap_or("?");
-        let own =
-            |frame: &&Frame| frame.class.starts_with(package) || !names::is_platform(&frame.class);
-        self.frames.iter().filter(own).collect()
+        let mut frames = self.path();
+        let home = package.or(self.package()).map(names::Home::of);
+        let at_home = |frame: &Frame| home.is_some_and(|home| home.holds(&frame.class));
+        let any_at_home = frames.iter().any(|frame| at_home(frame));
+        frames.retain(|frame| {
+            at_home(frame)
+                || !frame.is_native()
+                    && !names::is_library(&frame.class)
+                    && (!any_at_home || names::is_obfuscated(frame) || Place::of(frame).is_page())
+        });
+        frames
+    }
+
+    pub(crate) fn new(kind: Kind) -> Self {
+        Self {
+            kind,
+            package: None,
+            fatal: false,
+            cut_off: false,
+            app_version: None,
+            thread: None,
+            exceptions: Vec::new(),
+            signal: None,
+            reason: None,
+            activity: None,
+            frames: Vec::new(),
+            native_frames: Vec::new(),
+            signature: String::new(),
+        }
+    }
+
+    /// Works out the fields that follow from the others. Every crash that leaves the crate has
+    /// been through here.
+    pub(crate) fn sealed(mut self) -> Self {
+        if self.kind == Kind::Java {
+            let mut stacks = self.local_chain().iter().map(|link| &link.frames);
+            self.frames = stacks.rfind(|frames| !frames.is_empty()).cloned().unwrap_or_default();
+        }
+        self.signature = identity::signature(&self);
+        self
+    }
+
+    /// The chain without a last link that holds another process's stack.
+    pub(crate) fn local_chain(&self) -> &[Exception] {
+        match &self.exceptions[..] {
+            [local @ .., last] if !local.is_empty() && last.is_remote() => local,
+            chain => chain,
+        }
+    }
+
+    /// Every frame of the app's process once, innermost first.
+    pub(crate) fn path(&self) -> Vec<&Frame> {
+        match self.kind {
+            Kind::Java => path(self.local_chain()),
+            _ => self.frames.iter().collect(),
+        }
+    }
+}
+
+/// Each cause's own frames, then those of the exception around it. That is the same list whether
+/// the frames that they share were printed, elided or cut off.
+pub(crate) fn path(chain: &[Exception]) -> Vec<&Frame> {
+    let mut path = Vec::new();
+    for (depth, link) in chain.iter().enumerate().rev() {
+        let shared = depth.checked_sub(1).map_or(0, |outer| link.shared_with(&chain[outer]));
+        path.extend(&link.frames[..link.frames.len() - shared]);
+    }
+    path
+}
+
+impl Serialize for Crash {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        Self::serialize(self, serializer)
+    }
+}
+
+impl<'de> Deserialize<'de> for Crash {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let crash = Self::deserialize(deserializer)?;
+        if crash.kind == Kind::Java && crash.exceptions.is_empty() {
+            return Err(serde::de::Error::custom(
+                "a Java crash needs at least one of `exceptions`",
+            ));
+        }
+        Ok(crash.sealed())
     }
 }
 
@@ -124,24 +248,26 @@ impl Exception {
     pub fn frames(&self) -> &[Frame] {
         &self.frames
     }
-}
 
-impl fmt::Display for Crash {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        if self.fatal {
-            writeln!(f, "FATAL EXCEPTION: main")?;
-        }
-        if let Some(package) = &self.package {
-            writeln!(f, "Process: {package}")?;
-        }
-        for (depth, exception) in self.exceptions.iter().enumerate() {
-            write!(f, "{}{}", if depth > 0 { "Caused by: " } else { "" }, exception.class)?;
-            match &exception.message {
-                Some(message) => writeln!(f, ": {message}")?,
-                None => writeln!(f)?,
-            }
-            exception.frames.iter().try_for_each(|frame| writeln!(f, "\tat {frame}"))?;
-        }
-        Ok(())
+    /// Each exception that it suppressed, followed by that one's causes.
+    pub fn suppressed(&self) -> impl Iterator<Item = &[Exception]> {
+        self.suppressed.iter().map(Vec::as_slice)
+    }
+
+    pub(crate) fn new(class: &str, message: &str) -> Self {
+        let message = Some(message.trim()).filter(|message| !message.is_empty()).map(Into::into);
+        Self { class: class.into(), message, frames: Vec::new(), suppressed: Vec::new() }
+    }
+
+    /// How many of its last frames are also the last of `outer`.
+    pub(crate) fn shared_with(&self, outer: &Exception) -> usize {
+        self.frames.iter().rev().zip(outer.frames.iter().rev()).take_while(|(a, b)| a == b).count()
+    }
+
+    fn is_remote(&self) -> bool {
+        let is_server = |frame: &Frame| frame.class.starts_with("com.android.server.");
+        names::simple(&self.class) == "RemoteException"
+            && (self.message().is_some_and(|message| message.starts_with("Remote"))
+                || self.frames.iter().any(is_server))
     }
 }

@@ -10,9 +10,50 @@ pub enum Error {
     Empty,
     /// The text holds no crash.
     #[error(
-        "no stack trace found: expected a Java or Kotlin exception with its `at …` frames, an ANR dump or a tombstone"
+        "no stack trace found: expected a Java or Kotlin exception with its `at …` frames, \
+         an ANR dump or a tombstone"
     )]
     NoTrace,
+    /// The text names an exception, but has no stack for it.
+    #[error("no stack trace found: the text names {class}, but its `at …` frames are missing")]
+    NoFrames {
+        /// The exception's class.
+        class: String,
+    },
+    /// The text has frames, but does not say what was thrown.
+    #[error("the stack trace has no exception line: paste the line above `at {frame}` too")]
+    NoException {
+        /// The first frame.
+        frame: String,
+    },
+    /// The trace is of another runtime.
+    #[error(
+        "this is {runtime} trace; only Android's Java, Kotlin, ANR and native crashes can be read"
+    )]
+    Foreign {
+        /// The runtime, with its article: `a Dart`, `a JavaScript`, `an iOS`.
+        runtime: &'static str,
+    },
+    /// The input starts as JSON or as an archive, and then breaks that format's rules.
+    #[error("not a valid {format}: {problem}")]
+    Malformed {
+        /// The format's name.
+        format: &'static str,
+        /// What is wrong, and where.
+        problem: String,
+    },
+    /// The different fatal crashes in one input would not fit in the memory set aside for them.
+    #[error("more than {kept} different crashes in one input; split it")]
+    TooMany {
+        /// How many had been read.
+        kept: usize,
+    },
+}
+
+impl Error {
+    pub(crate) fn malformed(format: &'static str, problem: impl ToString) -> Self {
+        Self::Malformed { format, problem: problem.to_string() }
+    }
 }
 
 impl From<std::io::Error> for Error {

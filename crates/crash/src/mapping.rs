@@ -1,40 +1,301 @@
 //! R8 and ProGuard mappings.
 
+mod text;
+
+use std::collections::HashSet;
+use std::fmt;
 use std::path::Path;
 
-use proguard::{ProguardMapper, ProguardMapping};
+use proguard::{ProguardCache, ProguardMapping, ProguardRecord, StackFrame};
 
-use crate::{Crash, Error};
+use crate::{Crash, Error, Exception, Frame, names};
 
-/// An R8 or ProGuard `mapping.txt`.
-#[derive(Debug)]
-pub struct Mapping(String);
+const LARGEST: u64 = 1 << 30;
+
+/// An R8 or ProGuard `mapping.txt`, which restores classes, methods, lines and inlined frames.
+///
+/// ```
+/// let mapping = reenact_crash::Mapping::from_bytes(b"
+/// org.example.Bill -> a.a:
+///     1:3:int split(int):40:42 -> b
+/// ")?;
+/// let crash = &reenact_crash::parse("java.lang.ArithmeticException\n\tat a.a.b(SourceFile:2)")?[0];
+/// assert!(crash.looks_obfuscated() && mapping.fits(crash));
+/// assert_eq!(mapping.retrace(crash).frames()[0].to_string(), "org.example.Bill.split(Bill.java:41)");
+/// # Ok::<(), reenact_crash::Error>(())
+/// ```
+pub struct Mapping {
+    /// The `proguard` crate's lookup tables, from `start`, where they are aligned.
+    tables: Vec<u8>,
+    start: usize,
+    /// The classes that were renamed, by their original names.
+    renamed: HashSet<Box<str>>,
+    id: Option<String>,
+}
+
+/// Why a mapping seems to be of another build than a crash.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Misfit {
+    /// R8 has stamped both, and the stamps differ.
+    #[error("the trace is of the build with map id {trace}, but the mapping has id {mapping}")]
+    Id {
+        /// The id in the trace's frames.
+        trace: String,
+        /// The id in the mapping's header.
+        mapping: String,
+    },
+    /// The mapping lacks too many of the obfuscated frames.
+    #[error(
+        "the mapping lacks {unknown} of the trace's {total} obfuscated frames, such as {example}"
+    )]
+    Frames {
+        /// How many it lacks.
+        unknown: usize,
+        /// How many frames look obfuscated.
+        total: usize,
+        /// The first that it lacks.
+        example: String,
+    },
+}
 
 impl Mapping {
-    /// Reads a mapping file.
+    /// Reads a mapping file of up to 1 GiB.
     pub fn load(path: impl AsRef<Path>) -> Result<Self, Error> {
-        Self::from_bytes(&reenact_files::read(path, 1 << 30)?)
+        let path = path.as_ref();
+        Self::from_bytes(&reenact_files::read(path, LARGEST)?).map_err(|error| match error {
+            Error::File(error) => error.in_file(path).into(),
+            error => error,
+        })
     }
 
     /// Reads a mapping in any encoding.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, Error> {
-        Ok(Self(reenact_files::decode(bytes)?.into_owned()))
+        let malformed = |problem: String| {
+            Error::from(reenact_files::Error::Malformed {
+                format: "R8 or ProGuard mapping",
+                problem,
+            })
+        };
+        let text = tidy(&reenact_files::decode(bytes)?);
+        let source = ProguardMapping::new(text.as_bytes());
+        let (mut renamed, mut id, mut has_classes, mut stray) = (HashSet::new(), None, false, None);
+        for record in source.iter() {
+            match record {
+                Ok(ProguardRecord::Class { original, obfuscated }) => {
+                    has_classes = true;
+                    if original != obfuscated {
+                        renamed.insert(original.into());
+                    }
+                }
+                Ok(ProguardRecord::Header { key: "pg_map_id", value }) => {
+                    id = value.map(Into::into)
+                }
+                Err(error) if stray.is_none() => {
+                    stray = Some(
+                        String::from_utf8_lossy(error.line())
+                            .trim()
+                            .chars()
+                            .take(60)
+                            .collect::<String>(),
+                    )
+                }
+                _ => {}
+            }
+        }
+        if !has_classes {
+            let found = stray.map_or("no classes".to_owned(), |line| format!("{line:?}"));
+            return Err(malformed(format!(
+                "expected lines like `org.example.Bill -> a.b:`, but found {found}"
+            )));
+        }
+        let mut written = Vec::new();
+        ProguardCache::write(&source, &mut written)?;
+        let mut tables = Vec::with_capacity(written.len() + 8);
+        let start = (tables.as_ptr() as usize).wrapping_neg() % 8;
+        tables.resize(start, 0);
+        tables.extend_from_slice(&written);
+        ProguardCache::parse(&tables[start..]).map_err(|error| malformed(error.to_string()))?;
+        Ok(Self { tables, start, renamed, id })
     }
 
-    /// The crash with its names restored.
+    /// The crash with its names restored. One that has them already stays as it is.
+    ///
+    /// Where a frame has no line and several methods share its name, the first is taken.
     pub fn retrace(&self, crash: &Crash) -> Crash {
-        let restored = crate::parse(&self.retrace_text(&crash.to_string()));
-        restored.map_or_else(|_| crash.clone(), |mut crashes| crashes.remove(0))
+        let mut crash = crash.clone();
+        if self.is_restored(crash.path()) {
+            return crash;
+        }
+        let tables = self.tables();
+        chain(&tables, &mut crash.exceptions);
+        crash.frames = stack(&tables, None, &crash.frames);
+        crash.sealed()
     }
 
-    /// The same text with names restored.
+    /// The same text with names restored, line prefixes and all.
+    ///
+    /// Frames that a paste has broken or run together come back on lines of their own, and a
+    /// report in JSON comes back as a plain trace.
     pub fn retrace_text(&self, text: &str) -> String {
-        let mapper = ProguardMapper::new(ProguardMapping::new(self.0.as_bytes()));
-        mapper.remap_stacktrace(text).unwrap_or_else(|_| text.to_owned())
+        text::retrace(self, text)
     }
 
     /// Whether the mapping seems to be of the build that crashed.
     pub fn fits(&self, crash: &Crash) -> bool {
-        !crash.looks_obfuscated() || self.retrace(crash).frames != crash.frames
+        self.misfit(crash).is_none()
+    }
+
+    /// Why it does not, for a crash that has not been retraced.
+    pub fn misfit(&self, crash: &Crash) -> Option<Misfit> {
+        let path = crash.path();
+        let stamp = path.iter().find_map(|frame| frame.file()?.strip_prefix("r8-map-id-"));
+        if let Some((trace, mapping)) = stamp.zip(self.id.as_deref()) {
+            let agree = trace.starts_with(mapping) || mapping.starts_with(trace);
+            return (!agree).then(|| Misfit::Id { trace: trace.into(), mapping: mapping.into() });
+        }
+        let tables = self.tables();
+        let is_obfuscated = |frame: &&Frame| {
+            !names::is_library(&frame.class)
+                && names::is_obfuscated(frame)
+                && !self.renamed.contains(frame.class())
+        };
+        let obfuscated: Vec<&Frame> = path.into_iter().filter(is_obfuscated).collect();
+        let is_unknown = |frame: &&&Frame| {
+            let Some(class) = tables.remap_class(&frame.class) else { return true };
+            let restored = Walk::new(None).restore(&tables, frame);
+            // A line outside every range gives the class alone.
+            let is_renamed_method = frame.method.len() <= 2;
+            restored.iter().any(|restored| {
+                is_renamed_method && restored.method == frame.method && restored.class == class
+            })
+        };
+        let unknown: Vec<_> = obfuscated.iter().filter(is_unknown).collect();
+        // The frames of Play services and WebView are obfuscated too, by their own makers.
+        (unknown.len() * 3 > obfuscated.len()).then(|| Misfit::Frames {
+            unknown: unknown.len(),
+            total: obfuscated.len(),
+            example: unknown[0].to_string(),
+        })
+    }
+
+    /// Restoring twice would take true line numbers for the short ones that R8 gave out.
+    fn is_restored<'a>(&self, frames: impl IntoIterator<Item = &'a Frame>) -> bool {
+        let tables = self.tables();
+        let mut has_original = false;
+        for Frame { class, .. } in frames {
+            match tables.remap_class(class) {
+                Some(original) if original != class => return false,
+                Some(_) => {}
+                None => {
+                    has_original |=
+                        self.renamed.contains(class.as_str()) && !names::is_library(class)
+                }
+            }
+        }
+        has_original
+    }
+
+    fn tables(&self) -> ProguardCache<'_> {
+        ProguardCache::parse(&self.tables[self.start..])
+            .expect("the tables were checked on loading")
+    }
+}
+
+impl fmt::Debug for Mapping {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Mapping")
+            .field("id", &self.id)
+            .field("renamed", &self.renamed.len())
+            .finish()
+    }
+}
+
+/// The parser insists on four spaces before a member, which editors and web pages do not keep.
+fn tidy(text: &str) -> String {
+    let mut tidy = String::with_capacity(text.len());
+    for line in text.split(['\n', '\r']).map(str::trim).filter(|line| !line.is_empty()) {
+        let is_member = !line.ends_with(':') && !line.starts_with('#');
+        tidy.extend([if is_member { "    " } else { "" }, line, "\n"]);
+    }
+    tidy
+}
+
+fn chain(tables: &ProguardCache<'_>, links: &mut [Exception]) {
+    for link in links {
+        if let Some(class) = tables.remap_class(&link.class) {
+            link.class = class.to_owned();
+        }
+        link.message = link.message().map(|message| text::message(tables, message));
+        link.frames = stack(tables, Some(&link.class), &link.frames);
+        link.suppressed.iter_mut().for_each(|suppressed| chain(tables, suppressed));
+    }
+}
+
+fn stack(tables: &ProguardCache<'_>, thrown: Option<&str>, frames: &[Frame]) -> Vec<Frame> {
+    let mut walk = Walk::new(thrown);
+    let restore = |frame: &Frame| {
+        let mut restored = walk.restore(tables, frame);
+        if are_alternatives(tables, frame) {
+            restored.truncate(1);
+        }
+        restored
+    };
+    frames.iter().flat_map(restore).collect()
+}
+
+/// Several results are inlined calls only where a line range picked them.
+fn are_alternatives(tables: &ProguardCache<'_>, frame: &Frame) -> bool {
+    let at = |line: u32| {
+        let found = Walk::new(None).restore(tables, &Frame { line: Some(line), ..frame.clone() });
+        found.into_iter().map(|frame| frame.method).collect::<Vec<_>>()
+    };
+    frame.line.is_none_or(|line| line == 0 || at(line) == at(u32::MAX >> 1))
+}
+
+/// Goes down one stack. R8's rules for a frame depend on the exception and on the frame above.
+struct Walk {
+    thrown: Option<String>,
+    outline_position: Option<usize>,
+}
+
+impl Walk {
+    fn new(thrown: Option<&str>) -> Self {
+        Self { thrown: thrown.map(proguard::class_name_to_descriptor), outline_position: None }
+    }
+
+    /// None for a frame that R8 made up; the frame itself where the mapping does not know it.
+    fn restore(&mut self, tables: &ProguardCache<'_>, frame: &Frame) -> Vec<Frame> {
+        let thrown = self.thrown.take();
+        let Some(class) = tables.remap_class(&frame.class) else { return vec![frame.clone()] };
+        let line = frame.line.unwrap_or(0) as usize;
+        let given = match frame.file() {
+            Some(file) => StackFrame::with_file(&frame.class, &frame.method, line, file),
+            None => StackFrame::new(&frame.class, &frame.method, line),
+        };
+        let found = tables.remap_frame_with_context(
+            &given,
+            thrown.as_deref(),
+            thrown.is_some(),
+            &mut self.outline_position,
+        );
+        let Some(found) = found else { return Vec::new() };
+        let is_known = found.had_mappings();
+        let convert = |found: StackFrame<'_>| {
+            let line =
+                found.line().and_then(|line| u32::try_from(line).ok()).filter(|line| *line > 0);
+            let file = if frame.offset.is_some() || frame.file() == Some("Native Method") {
+                frame.file()
+            } else {
+                found.file()
+            };
+            Frame { offset: frame.offset, ..Frame::java(found.class(), found.method(), file, line) }
+        };
+        let restored: Vec<Frame> = found.map(convert).collect();
+        if restored.is_empty() && !is_known {
+            vec![Frame { class: class.into(), ..frame.clone() }]
+        } else {
+            restored
+        }
     }
 }

@@ -1,98 +1,158 @@
-//! Text to crashes.
+//! From bytes to crashes.
+//!
+//! Input is opened (archives, encodings, JSON), a large one is sieved down to the passages that
+//! may hold a trace, each passage is repaired, and a collector reads the lines.
 
-use std::io::Read;
+mod collector;
+mod dump;
+mod foreign;
+mod found;
+mod heading;
+mod java;
+mod json;
+mod sentry;
+mod sieve;
 
-use crate::{Crash, Error, Exception, Frame, Kind, identity};
+use std::io::{Cursor, Read};
+
+use reenact_files::TextReader;
+
+use self::collector::Collector;
+use crate::{Crash, Error};
+
+/// Input up to this size is read whole. Past it, it is sieved, and JSON counts as plain text.
+const WHOLE: usize = 4 << 20;
+/// An archive's index is at its end, so it has to be held in memory.
+const LARGEST_ARCHIVE: u64 = 512 << 20;
+/// The most text that one archive may unpack to.
+const LARGEST_UNPACKED: u64 = 4 << 30;
 
 /// The crashes in a text, fatal ones first and then in file order. Never an empty list.
 pub fn parse(text: &str) -> Result<Vec<Crash>, Error> {
-    if text.trim().is_empty() {
-        return Err(Error::Empty);
+    let mut collector = Collector::default();
+    if text.len() > WHOLE {
+        sieve::passages(text.as_bytes(), &mut collector)?;
+    } else if let Some(crashes) = whole(text, &mut collector)? {
+        return Ok(crashes);
     }
-    let mut crashes: Vec<Crash> = Vec::new();
-    let (mut fatal, mut package) = (false, None);
-    for line in text.lines() {
-        let line = line
-            .split_once("AndroidRuntime")
-            .map_or(line, |(_, rest)| rest.split_once(':').map_or(rest, |(_, rest)| rest))
-            .trim();
-        if line.starts_with("FATAL EXCEPTION") {
-            fatal = true;
-        } else if let Some(process) = line.strip_prefix("Process: ") {
-            package = process.split([',', ':']).next().map(str::to_owned);
-        } else if let Some(crash) = crashes
-            .last_mut()
-            .filter(|_| ["at ", "... ", "Caused by: "].iter().any(|start| line.starts_with(start)))
-        {
-            extend(&mut crash.exceptions, line);
-        } else if let Some(exception) = exception(line) {
-            let (fatal, package) = (std::mem::take(&mut fatal), package.take());
-            crashes.push(Crash {
-                kind: Kind::Java,
-                package,
-                fatal,
-                app_version: None,
-                exceptions: vec![exception],
-                signal: None,
-                frames: Vec::new(),
-                signature: String::new(),
-            });
-        }
-    }
-    for crash in &mut crashes {
-        crash.frames = crash
-            .exceptions
-            .iter()
-            .map(|link| &link.frames)
-            .rfind(|frames| !frames.is_empty())
-            .cloned()
-            .unwrap_or_default();
-        crash.signature = identity::signature(crash);
-    }
-    crashes.retain(|crash| !crash.frames.is_empty());
-    crashes.sort_by_key(|crash| !crash.fatal);
-    if crashes.is_empty() { Err(Error::NoTrace) } else { Ok(crashes) }
+    collector.finish()
 }
 
-/// Like [`parse`], for bytes in any encoding.
-pub fn read(source: impl Read) -> Result<Vec<Crash>, Error> {
-    parse(&reenact_files::decode(&reenact_files::read_limited(source, 1 << 30)?)?)
+/// Like [`parse`], for text in any encoding, plain or in a zip or gzip file.
+///
+/// Text of any length is read as a stream, in bounded memory.
+pub fn read(mut source: impl Read) -> Result<Vec<Crash>, Error> {
+    let mut magic = Vec::new();
+    source.by_ref().take(4).read_to_end(&mut magic)?;
+    let mut source = magic.as_slice().chain(source);
+    match magic[..] {
+        [b'P', b'K', 3 | 5, 4 | 6] => zip(reenact_files::read_limited(source, LARGEST_ARCHIVE)?),
+        [0x1f, 0x8b, ..] => {
+            let mut budget = LARGEST_UNPACKED;
+            unpacked(flate2::read::MultiGzDecoder::new(source), &mut budget)
+        }
+        _ => text(&mut source),
+    }
 }
 
 /// The fatal crashes in a device's own log, in order; possibly none.
+///
+/// The text is taken as it is, with none of the repairs that a paste needs.
 pub fn scan_log(log: &str) -> Vec<Crash> {
-    parse(log).unwrap_or_default().into_iter().filter(Crash::is_fatal).collect()
-}
-
-fn exception(line: &str) -> Option<Exception> {
-    let (class, message) = line
-        .split_once(": ")
-        .map_or((line, None), |(class, message)| (class, Some(message.to_owned())));
-    (class.contains('.') && !class.contains(' ')).then(|| Exception {
-        class: class.to_owned(),
-        message,
-        frames: Vec::new(),
-    })
-}
-
-fn extend(chain: &mut Vec<Exception>, line: &str) -> Option<()> {
-    if let Some(cause) = line.strip_prefix("Caused by: ") {
-        chain.push(exception(cause)?);
-    } else if let Some(frame) = line.strip_prefix("at ") {
-        let (name, location) = frame.trim_end_matches(')').split_once('(')?;
-        let (class, method) = name.rsplit_once('.')?;
-        let (file, line) = location.split_once(':').unwrap_or((location, ""));
-        chain.last_mut()?.frames.push(Frame {
-            class: class.into(),
-            method: method.into(),
-            file: Some(file.into()),
-            line: line.parse().ok(),
-        });
-    } else if let [.., enclosing, cause] = &mut chain[..] {
-        let count: usize = line.split(' ').nth(1)?.parse().ok()?;
-        cause
-            .frames
-            .extend_from_slice(&enclosing.frames[enclosing.frames.len().saturating_sub(count)..]);
+    const SIGNS: [&str; 7] = [
+        "FATAL EXCEPTION",
+        "AndroidRuntime",
+        "ACRA caught",
+        "signal ",
+        "*** ***",
+        "ANR in ",
+        "----- pid ",
+    ];
+    if !SIGNS.iter().any(|sign| memchr::memmem::find(log.as_bytes(), sign.as_bytes()).is_some()) {
+        return Vec::new();
     }
-    Some(())
+    let mut collector = Collector::default();
+    log.lines().for_each(|line| collector.line(line));
+    collector.into_crashes().into_iter().filter(Crash::is_fatal).collect()
+}
+
+fn text(source: &mut dyn Read) -> Result<Vec<Crash>, Error> {
+    let mut head = Vec::new();
+    source.take(WHOLE as u64 + 1).read_to_end(&mut head)?;
+    if head.len() <= WHOLE {
+        return parse(&reenact_files::decode(&head)?);
+    }
+    let mut collector = Collector::default();
+    sieve::passages(TextReader::new(head.as_slice().chain(source))?, &mut collector)?;
+    collector.finish()
+}
+
+/// Gives the crashes of a Sentry event, or else feeds the collector.
+fn whole(text: &str, collector: &mut Collector) -> Result<Option<Vec<Crash>>, Error> {
+    let text = text.trim_start_matches('\u{feff}');
+    if text.trim().is_empty() {
+        return Err(Error::Empty);
+    }
+    let values = json::values(text)?;
+    let mut crashes = sentry::crashes(&values)?;
+    if !crashes.is_empty() {
+        crashes.sort_by_key(|crash| !crash.fatal);
+        return Ok(Some(crashes));
+    }
+    if values.is_empty() || !json::is_whole(text) {
+        collector.passage(text);
+    } else {
+        values.iter().for_each(|value| json::feed(value, collector));
+    }
+    Ok(None)
+}
+
+fn unpacked(source: impl Read, budget: &mut u64) -> Result<Vec<Crash>, Error> {
+    let mut source = source.take(*budget);
+    let crashes = text(&mut source);
+    *budget = source.limit();
+    if *budget == 0 {
+        return Err(reenact_files::Error::TooLarge { limit: LARGEST_UNPACKED }.into());
+    }
+    crashes
+}
+
+/// A bug report's own text comes first, then its ANR dumps and tombstones, which repeat it in part.
+fn zip(bytes: Vec<u8>) -> Result<Vec<Crash>, Error> {
+    let damaged = |problem: &dyn std::fmt::Display| Error::malformed("zip file", problem);
+    let mut archive = zip::ZipArchive::new(Cursor::new(bytes)).map_err(|error| damaged(&error))?;
+    let mut entries = Vec::new();
+    for index in 0..archive.len() {
+        let entry = archive.by_index_raw(index).map_err(|error| damaged(&error))?;
+        entries.push((index, String::from_utf8_lossy(entry.name_raw()).into_owned()));
+    }
+    let is_report = |name: &str| {
+        name.ends_with(".txt") && (name.starts_with("bugreport") || name.starts_with("dumpstate-"))
+    };
+    if entries.iter().any(|(_, name)| is_report(name)) {
+        entries.retain(|(_, name)| {
+            is_report(name)
+                || name.contains("/anr/anr_")
+                || name.contains("/anr/traces")
+                || name.contains("/tombstones/")
+        });
+        entries.sort_by_key(|(_, name)| !is_report(name));
+    }
+    let (mut found, mut budget) = (found::Found::default(), LARGEST_UNPACKED);
+    let mut reason = Error::NoTrace;
+    for (index, name) in entries {
+        let entry =
+            archive.by_index(index).map_err(|error| damaged(&format_args!("{name}: {error}")))?;
+        match unpacked(entry, &mut budget) {
+            Ok(crashes) => found.add_file(crashes),
+            Err(Error::File(reenact_files::Error::Io(error))) => {
+                return Err(damaged(&format_args!("{name}: {error}")));
+            }
+            Err(Error::File(reenact_files::Error::Binary) | Error::Empty | Error::NoTrace) => {}
+            Err(error @ (Error::File(_) | Error::TooMany { .. })) => return Err(error),
+            Err(error) => reason = error,
+        }
+    }
+    found.check()?;
+    Some(found.into_crashes()).filter(|crashes| !crashes.is_empty()).ok_or(reason)
 }

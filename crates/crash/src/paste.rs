@@ -1,0 +1,63 @@
+//! Undoes what chat windows, trackers, terminals and mail do to a trace.
+//!
+//! Each step looks for its own evidence and otherwise leaves the text alone, so the steps combine.
+
+mod markup;
+mod run_on;
+mod wrap;
+
+use std::borrow::Cow;
+
+/// The lines as the device wrote them.
+pub(crate) fn repair(text: &str) -> Vec<Cow<'_, str>> {
+    match markup::strip(text) {
+        Cow::Borrowed(text) => lines(text),
+        Cow::Owned(text) => lines(&text).into_iter().map(|line| line.into_owned().into()).collect(),
+    }
+}
+
+fn lines(text: &str) -> Vec<Cow<'_, str>> {
+    let is_quoted = text.lines().filter(|line| line.starts_with('>')).nth(1).is_some();
+    let mut lines: Vec<_> =
+        text.lines().map(|raw| Line { raw, text: unquote(raw, is_quoted) }).collect();
+    halve_blank_lines(&mut lines);
+    run_on::split(wrap::join(&lines))
+}
+
+#[derive(Clone, Copy)]
+struct Line<'a> {
+    /// As it stood when it was wrapped.
+    raw: &'a str,
+    text: &'a str,
+}
+
+impl Line<'_> {
+    fn is_blank(&self) -> bool {
+        self.text.trim().is_empty()
+    }
+}
+
+/// Removes Markdown's and mail's `>`. A lone `>(` is the end of a wrapped `<init>`.
+fn unquote(mut line: &str, is_quoted: bool) -> &str {
+    while let Some(rest) = line.trim_start_matches(' ').strip_prefix('>') {
+        let is_mark = rest.is_empty() || rest.starts_with([' ', '\t']);
+        if !is_mark && (!is_quoted || rest.starts_with('(')) {
+            break;
+        }
+        line = rest.strip_prefix(' ').unwrap_or(rest);
+    }
+    line
+}
+
+/// Where nearly every line is followed by a blank one, each line end was doubled.
+fn halve_blank_lines(lines: &mut Vec<Line<'_>>) {
+    let after_text = || lines.windows(2).filter(|pair| !pair[0].is_blank());
+    let spaced = after_text().filter(|pair| pair[1].is_blank()).count();
+    if spaced > 2 * (after_text().count() - spaced) {
+        let mut run = 0;
+        lines.retain(|line| {
+            run = if line.is_blank() { run + 1 } else { 0 };
+            run % 2 == 0
+        });
+    }
+}

@@ -1,0 +1,265 @@
+//! Many reports, sorted into one bucket for each bug.
+
+use std::collections::{BTreeSet, HashMap, HashSet};
+use std::fs::{self, File};
+use std::io;
+use std::path::{Path, PathBuf};
+
+use rayon::prelude::*;
+
+use crate::{Crash, Error, Exception, Mapping, identity};
+
+/// How many files are read at once. Only one crash of each bug outlives its batch.
+const BATCH: usize = 512;
+/// A cut-off trace that starts like more bugs than this is not compared with them.
+const MOST_CANDIDATES: usize = 64;
+
+/// Reports grouped by bug. Each file counts once, under its first crash.
+///
+/// ```no_run
+/// let triage = reenact_crash::Triage::read(&["reports"], None);
+/// for bucket in triage.buckets() {
+///     println!("{} × {}", bucket.files().len(), bucket.crash().title());
+/// }
+/// ```
+#[derive(Debug, Default)]
+pub struct Triage {
+    buckets: Vec<Bucket>,
+    unreadable: Vec<Unreadable>,
+    with_more: Vec<PathBuf>,
+}
+
+/// The reports of one bug.
+#[derive(Clone, Debug)]
+pub struct Bucket {
+    crash: Crash,
+    files: Vec<PathBuf>,
+    versions: BTreeSet<String>,
+}
+
+/// A file that gave no crash.
+#[derive(Debug)]
+pub struct Unreadable {
+    file: PathBuf,
+    reason: Error,
+}
+
+impl Triage {
+    /// Reads files, and folders to any depth, in parallel. The result does not depend on the
+    /// number of threads.
+    ///
+    /// Inside a folder, names that start with a dot and links to folders are passed over.
+    pub fn read(paths: &[impl AsRef<Path>], mapping: Option<&Mapping>) -> Self {
+        Self::read_with(paths, |path| {
+            let crashes = crate::read(File::open(path)?)?;
+            Ok(match mapping {
+                Some(mapping) => crashes.iter().map(|crash| mapping.retrace(crash)).collect(),
+                None => crashes,
+            })
+        })
+    }
+
+    /// Like [`read`](Self::read), with a reader of your own for each file.
+    pub fn read_with(
+        paths: &[impl AsRef<Path>],
+        read: impl Fn(&Path) -> Result<Vec<Crash>, Error> + Sync,
+    ) -> Self {
+        let mut triage = Self::default();
+        let files = triage.list(paths);
+        let mut by_signature = HashMap::new();
+        for batch in files.chunks(BATCH) {
+            let reports: Vec<_> = batch.par_iter().map(|file| first_crash(read(file)?)).collect();
+            for (file, report) in batch.iter().cloned().zip(reports) {
+                match report {
+                    Ok((crash, has_more)) => {
+                        triage.with_more.extend(has_more.then(|| file.clone()));
+                        triage.add(file, crash, &mut by_signature);
+                    }
+                    Err(reason) => triage.unreadable.push(Unreadable { file, reason }),
+                }
+            }
+        }
+        triage.join_cut_off();
+        triage.buckets.sort_by(|a, b| {
+            b.files.len().cmp(&a.files.len()).then_with(|| a.signature().cmp(b.signature()))
+        });
+        triage
+    }
+
+    /// One for each bug, largest first.
+    pub fn buckets(&self) -> &[Bucket] {
+        &self.buckets
+    }
+
+    /// The files that gave no crash.
+    pub fn unreadable(&self) -> &[Unreadable] {
+        &self.unreadable
+    }
+
+    /// The files that also hold a fatal crash of another bug than their first.
+    pub fn files_with_more(&self) -> &[PathBuf] {
+        &self.with_more
+    }
+
+    fn list(&mut self, paths: &[impl AsRef<Path>]) -> Vec<PathBuf> {
+        let mut files = Vec::new();
+        for path in paths.iter().map(AsRef::as_ref) {
+            if path.is_dir() { self.walk(path, &mut files) } else { files.push(path.to_owned()) }
+        }
+        if paths.len() > 1 {
+            let mut seen = HashSet::new();
+            files.retain(|file| {
+                seen.insert(fs::canonicalize(file).unwrap_or_else(|_| file.clone()))
+            });
+        }
+        files
+    }
+
+    fn walk(&mut self, folder: &Path, files: &mut Vec<PathBuf>) {
+        let entry = |entry: io::Result<fs::DirEntry>| {
+            entry.and_then(|entry| Ok((entry.file_name(), entry.file_type()?)))
+        };
+        let mut entries = match fs::read_dir(folder)
+            .and_then(|entries| entries.map(entry).collect::<io::Result<Vec<_>>>())
+        {
+            Ok(entries) => entries,
+            Err(error) => {
+                return self
+                    .unreadable
+                    .push(Unreadable { file: folder.into(), reason: error.into() });
+            }
+        };
+        entries.retain(|(name, _)| !name.as_encoded_bytes().starts_with(b"."));
+        entries.sort_unstable_by(|(a, _), (b, _)| a.cmp(b));
+        for (name, kind) in entries {
+            let file = folder.join(name);
+            if kind.is_dir() {
+                self.walk(&file, files);
+            } else if kind.is_file() || file.is_file() || !file.exists() {
+                files.push(file);
+            } else if !file.is_dir() {
+                // Opening a pipe would wait for ever.
+                self.unreadable.push(Unreadable {
+                    file,
+                    reason: io::Error::other("not a regular file").into(),
+                });
+            }
+        }
+    }
+
+    fn add(&mut self, file: PathBuf, crash: Crash, by_signature: &mut HashMap<String, usize>) {
+        let versions = crash.app_version.iter().cloned();
+        let Some(&index) = by_signature.get(crash.signature()) else {
+            by_signature.insert(crash.signature.clone(), self.buckets.len());
+            return self.buckets.push(Bucket {
+                versions: versions.collect(),
+                crash,
+                files: vec![file],
+            });
+        };
+        let bucket = &mut self.buckets[index];
+        bucket.files.push(file);
+        bucket.versions.extend(versions);
+        let worth = |crash: &Crash| {
+            let has_message = crash.exceptions.last().is_some_and(|root| root.message.is_some());
+            (!crash.cut_off, !identity::is_partial(crash), has_message, crash.package.is_some())
+        };
+        if worth(&crash) > worth(&bucket.crash) {
+            bucket.crash = crash;
+        }
+    }
+
+    /// A cut can take away what the signature is made of. Such reports join the one bug that they
+    /// match, and stay apart where they match several.
+    fn join_cut_off(&mut self) {
+        fn start(link: &Exception) -> (&str, Option<&str>) {
+            (&link.class, link.frames.first().map(|frame| frame.method()))
+        }
+        let is_cut = |bucket: &Bucket| bucket.crash.cut_off || identity::is_partial(&bucket.crash);
+        let length = |bucket: &Bucket| bucket.crash.path().len();
+        let mut by_start: HashMap<_, Vec<usize>> = HashMap::new();
+        for (index, bucket) in self.buckets.iter().enumerate() {
+            let starts: HashSet<_> = bucket.crash.exceptions.iter().map(start).collect();
+            starts.into_iter().for_each(|start| by_start.entry(start).or_default().push(index));
+        }
+        let mut order: Vec<usize> =
+            (0..self.buckets.len()).filter(|index| is_cut(&self.buckets[*index])).collect();
+        order.sort_by_cached_key(|index| std::cmp::Reverse(length(&self.buckets[*index])));
+        let mut homes: HashMap<usize, usize> = HashMap::new();
+        for index in order {
+            let cut = &self.buckets[index];
+            let candidates =
+                cut.crash.exceptions.last().and_then(|last| by_start.get(&start(last)));
+            let Some(candidates) =
+                candidates.filter(|candidates| candidates.len() <= MOST_CANDIDATES)
+            else {
+                continue;
+            };
+            let matches = |other: &&usize| {
+                length(&self.buckets[**other]) > length(cut)
+                    && self.buckets[**other].crash.is_same(&cut.crash)
+            };
+            let found: BTreeSet<usize> = candidates
+                .iter()
+                .filter(matches)
+                .map(|other| *homes.get(other).unwrap_or(other))
+                .collect();
+            if let (Some(home), 1) = (found.first(), found.len()) {
+                homes.insert(index, *home);
+            }
+        }
+        for (index, home) in homes {
+            let cut = &mut self.buckets[index];
+            let (files, versions) =
+                (std::mem::take(&mut cut.files), std::mem::take(&mut cut.versions));
+            self.buckets[home].files.extend(files);
+            self.buckets[home].versions.extend(versions);
+        }
+        self.buckets.retain(|bucket| !bucket.files.is_empty());
+        self.buckets
+            .iter_mut()
+            .for_each(|bucket| bucket.files.sort_by(|a, b| a.as_os_str().cmp(b.as_os_str())));
+    }
+}
+
+/// The first crash, and whether a fatal one of another bug follows.
+fn first_crash(crashes: Vec<Crash>) -> Result<(Crash, bool), Error> {
+    let mut crashes = crashes.into_iter();
+    let first = crashes.next().ok_or(Error::NoTrace)?;
+    let has_more = crashes.any(|other| other.fatal && other.signature != first.signature);
+    Ok((first, has_more))
+}
+
+impl Bucket {
+    /// The bug's name.
+    pub fn signature(&self) -> &str {
+        self.crash.signature()
+    }
+
+    /// The most complete of its reports.
+    pub fn crash(&self) -> &Crash {
+        &self.crash
+    }
+
+    /// Its reports, in order of name.
+    pub fn files(&self) -> &[PathBuf] {
+        &self.files
+    }
+
+    /// The versions of the app that its reports name.
+    pub fn app_versions(&self) -> impl Iterator<Item = &str> {
+        self.versions.iter().map(String::as_str)
+    }
+}
+
+impl Unreadable {
+    /// The file, or a folder that could not be listed.
+    pub fn file(&self) -> &Path {
+        &self.file
+    }
+
+    /// What was wrong with it.
+    pub fn reason(&self) -> &Error {
+        &self.reason
+    }
+}
