@@ -31,6 +31,14 @@ pub(crate) struct Name {
     pub(crate) key: u64,
     /// Shared by the rows of a list, which run the same code on other data.
     pub(crate) family: u64,
+    /// Shared with the widget of the same id and label in other activities.
+    pub(crate) twins: u64,
+}
+
+impl Name {
+    pub(crate) fn alone(key: u64) -> Self {
+        Self { key, family: key, twins: key }
+    }
 }
 
 /// Makes sights, and remembers which widgets are forbidden.
@@ -129,7 +137,7 @@ fn name_offers(screen: &Screen, offers: &[Offer]) -> Vec<Name> {
             let content: Vec<_> = widget.children().map(Widget::label).collect();
             let rows = widget.is_list() && content.len() > 1;
             let stretch = if rows { hash(content) } else { shape(*widget) };
-            return Name { key: hash((among_peers, stretch)), family: among_peers };
+            return Name { family: among_peers, ..Name::alone(hash((among_peers, stretch))) };
         }
         let anonymous = widget.id().is_empty() && widget.label().is_empty();
         let key = if widget.is(Flag::Editable) {
@@ -147,7 +155,9 @@ fn name_offers(screen: &Screen, offers: &[Offer]) -> Vec<Name> {
         let answers = widget.class().ends_with(".Button") && widget.row().is_none();
         let key = if answers { hash((key, question)) } else { key };
         let data = widget.row().is_some() && page_type != PageType::Menu && !is_option(*widget);
-        Name { key, family: if data { among_peers } else { key } }
+        let shared = !widget.resource_id().starts_with("android:") && !widget.id().is_empty();
+        let twins = if shared { hash((offers[index].action(), widget.id(), widget.label())) } else { key };
+        Name { key, family: if data { among_peers } else { key }, twins }
     };
     widgets.iter().enumerate().map(name).collect()
 }

@@ -135,6 +135,7 @@ impl Map {
         };
         let enters_page =
             !self.nodes[node].on_page && landed.is_some_and(|n| self.nodes[n].on_page);
+        let leaves = landed.is_none_or(|n| self.nodes[n].activity != self.nodes[node].activity);
         let page_of = |target| match target {
             Target::Node(node) => Some(self.nodes[node].page),
             Target::Lost => None,
@@ -156,6 +157,9 @@ impl Map {
         let family = &mut self.families[made.family];
         if made.seen == 0 {
             family.q = (family.q + *LEARNING_RATE * (reward - family.q)).max(*Q_FLOOR);
+        }
+        if leaves {
+            self.exits.insert(made.twins);
         }
         family.enters_page |= enters_page;
         made.seen = made.seen.saturating_add(1);

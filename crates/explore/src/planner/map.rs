@@ -30,6 +30,8 @@ pub(super) struct Map {
     pub(super) move_ids: FxHashMap<u64, MoveId>,
     pub(super) family_ids: FxHashMap<u64, usize>,
     pub(super) forms: FxHashMap<u64, Range<usize>>,
+    /// The twins of which one has led to another activity.
+    pub(super) exits: FxHashSet<u64>,
     pub(super) layouts: FxHashSet<StateId>,
 }
 
@@ -52,6 +54,8 @@ pub(super) struct Node {
 /// An action that is known again on other screens.
 pub(super) struct Move {
     pub(super) key: u64,
+    /// Shared with the same widget in other activities.
+    pub(super) twins: u64,
     pub(super) act: Act,
     pub(super) family: usize,
     pub(super) tries: Tries,
@@ -134,6 +138,10 @@ impl Tries {
 impl Map {
     pub(super) fn slot_of(&self, node: NodeId, key: u64) -> Option<usize> {
         self.nodes[node].slots.iter().position(|slot| self.moves[slot.id].key == key)
+    }
+
+    pub(super) fn twin_left_page(&self, made: &Move) -> bool {
+        self.exits.contains(&made.twins)
     }
 
     /// The share of taps that the device seems to lose.

@@ -20,6 +20,7 @@ weights! {
     UNHINTED_EVENT = 0.02;
     /// A row with no flag may still be touchable, through a listener on its list.
     PLAIN_ROW = 0.1;
+    UNINVITED_OPEN = 0.05;
     LINK = 2.0;
 }
 
@@ -102,18 +103,16 @@ impl Map {
             if !list.subtree().any(Widget::takes_touch) && !goal.forbids(row) {
                 offers.extend(row.offer(Action::Tap).map(|offer| (offer, *PLAIN_ROW)));
             }
-            if goal.triggers().contains(&Trigger::Swipe) {
-                let swipes = [Direction::Left, Direction::Right]
-                    .map(|direction| Action::Swipe { direction });
-                offers.extend(
-                    swipes.into_iter().filter_map(|s| row.offer(s)).map(|offer| (offer, 2.0)),
-                );
-            }
+            let hit = if goal.triggers().contains(&Trigger::Swipe) { 2.0 } else { *UNHINTED_EVENT };
+            let swipes = [Direction::Left, Direction::Right].map(|direction| Action::Swipe { direction });
+            let upright = row.bounds().width() > list.bounds().width() / 2;
+            let swipes = swipes.into_iter().filter(|_| upright && !goal.forbids(row));
+            offers.extend(swipes.filter_map(|swipe| row.offer(swipe)).map(|offer| (offer, hit)));
         }
         let slot = |(offer, odds): (Offer, f64)| {
             let step = screen.step(&offer);
             let key = hash((screen.activity(), step.action(), step.selector()));
-            self.slot(Name { key, family: key }, Act::Step(step), odds, *PLAIN_ROW)
+            self.slot(Name::alone(key), Act::Step(step), odds, *UNINVITED_OPEN)
         };
         offers.into_iter().map(slot).collect()
     }
@@ -147,7 +146,7 @@ impl Map {
         for (number, (needs, act, hit)) in events.into_iter().enumerate() {
             if needs.is_none_or(|needs| goal.supports(needs)) {
                 let name =
-                    Name { key: hash((layout, number)), family: hash((screen.activity(), number)) };
+                    Name { family: hash((screen.activity(), number)), ..Name::alone(hash((layout, number))) };
                 slots.push(self.slot(name, act, hit, 0.0));
             }
         }
@@ -159,7 +158,7 @@ impl Map {
                 *UNHINTED_EVENT
             };
             let enter =
-                self.slot(Name { key, family: key }, Act::Step(key_press(Key::ENTER)), hit, 0.02);
+                self.slot(Name::alone(key), Act::Step(key_press(Key::ENTER)), hit, 0.02);
             slots.push(Slot { submits: true, ..enter });
         }
         if goal.config().deep_links && goal.supports(Capability::OpenLink) {
@@ -177,7 +176,7 @@ impl Map {
                 let open =
                     if goal.hints(Condition::DeepLink) { *HINTED_EVENT * 10.0 } else { *LINK };
                 slots.push(self.slot(
-                    Name { key, family: key },
+                    Name::alone(key),
                     act,
                     *UNHINTED_EVENT,
                     open * to_odds(fits),
@@ -195,6 +194,7 @@ impl Map {
         let id = *self.move_ids.entry(name.key).or_insert_with(|| {
             self.moves.push(Move {
                 key: name.key,
+                twins: name.twins,
                 act,
                 family,
                 tries: Tries::default(),

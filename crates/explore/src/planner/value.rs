@@ -28,6 +28,9 @@ weights! {
     /// Once a form is filled, the button that sends it against any other move.
     SUBMIT_HIT = 4.0;
     SUBMIT_OPEN = 2.0;
+    DOUBT = 0.4;
+    /// Its twin in another activity has shown where it leads, as in a bar that all pages share.
+    TWIN = 0.3;
     TIE_BREAK = 0.1;
 }
 
@@ -90,7 +93,10 @@ impl Appraiser<'_> {
 
         let entry = if family.enters_page && self.crashes_on_entry { *ENTER } else { 0.0 };
         let fatigue = 1.0 + *ROW_FATIGUE * f64::from(family.tries.get(context));
-        let hit = (slot.hit * stakes.hit + entry) * if sends { *SUBMIT_HIT } else { 1.0 } / fatigue;
+        // Once a well-named widget has failed, the name more likely belongs to one not yet seen.
+        let failed = slot.hit > 1.0 && !sends && (anywhere > 0 || belief.hit < 0.05);
+        let named = if failed { slot.hit.powf(*DOUBT) } else { slot.hit };
+        let hit = (named * stakes.hit + entry) * if sends { *SUBMIT_HIT } else { 1.0 } / fatigue;
         let hit = belief.hit * hit * fresh(anywhere, here, *ELSEWHERE_HIT, *AGAIN);
 
         let open = if belief.open == 0.0
@@ -101,7 +107,7 @@ impl Appraiser<'_> {
             let (anywhere, here, odds) = if sends {
                 (anywhere, here, *SUBMIT_OPEN)
             } else {
-                (anywhere.max(made.seen), here.max(slot.edges.len() as u16), family.q)
+                (anywhere.max(made.seen), here.max(slot.edges.len() as u16), family.q * if self.map.twin_left_page(made) { *TWIN } else { 1.0 })
             };
             let elsewhere =
                 if slot.toggles && stakes.near_crash { *COMBINATION } else { *ELSEWHERE_OPEN };

@@ -62,15 +62,18 @@ impl Scorer for Conventions {
                 Action::Scroll { .. } => *SCROLL_BACK,
                 _ => *LONG_PRESS,
             };
-            from_odds(by_action * if is_covered(screen, widget) { *COVERED } else { 1.0 })
+            from_odds(by_action * if is_covered(screen, offer, widget) { *COVERED } else { 1.0 })
         })
     }
 }
 
-/// Whether an open drawer lies over the part of the screen that the widget belongs to.
-pub(super) fn is_covered(screen: &Screen, widget: Widget<'_>) -> bool {
+/// Whether the widget is only a backdrop: an open drawer lies over it, or another control takes the
+/// touches at its centre.
+pub(super) fn is_covered(screen: &Screen, offer: &Offer, widget: Widget<'_>) -> bool {
     let in_layout = widget.ancestors().any(|above| above.class().ends_with("DrawerLayout"));
-    in_layout && screen.drawer().is_some_and(|panel| widget.index() < panel.index())
+    let centre = widget.bounds().centre();
+    offer.point() != centre && screen.receiver(offer.action(), centre) != Some(widget)
+        || in_layout && screen.drawer().is_some_and(|panel| widget.index() < panel.index())
 }
 
 fn tap(screen: &Screen, page_type: PageType, widget: Widget<'_>) -> f64 {

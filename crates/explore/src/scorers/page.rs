@@ -1,6 +1,6 @@
 //! The way to the page that a trace names.
 
-use reenact_ui::{Offer, Screen};
+use reenact_ui::{Offer, PageType, Screen};
 
 use super::each_widget;
 use crate::goal::{shows, simple_name};
@@ -54,13 +54,18 @@ impl Scorer for PageWords {
         if arrived && parts.is_empty() {
             return vec![0.0; offers.len()];
         }
-        let menu = terms("more menu");
+        let page_type = screen.page_type();
+        let (menu, list) = (terms("more menu"), terms("list"));
         each_widget(screen, offers, |widget| {
             let said = widget_terms(widget);
             let names = || activity.iter().chain(parts);
             let matches = names()
                 .map(|(name, weight)| weight * widget_agreement(name, &said).powf(*SHARPNESS));
-            let by_role = if Role::of(screen, widget) == Role::Menu { &menu[..] } else { &[] };
+            let by_role = match Role::of(screen, widget) {
+                Role::Menu => &menu[..],
+                _ if widget.row() == Some(widget) && page_type == PageType::General => &list,
+                _ => &[],
+            };
             let doors = || said[0].iter().chain(&said[1]).chain(by_role);
             let is_door =
                 names().flat_map(|(name, _)| name).any(|t| doors().any(|d| t.lives_behind(d)));

@@ -22,7 +22,7 @@ weights! {
     NO_TOUCH = 0.03;
     /// What closes a screen is best tried when the rest of it is done.
     CLOSES = 0.6;
-    UNDER_DRAWER = 0.3;
+    BEHIND = 0.1;
 }
 
 const LIFECYCLE: [Condition; 6] = [
@@ -68,7 +68,7 @@ impl Scorer for TriggerKind {
                 () => *RARE_ACTION,
             });
             let order = if retreats { *CLOSES } else { 1.0 };
-            from_odds(odds * order * if is_covered(screen, widget) { *UNDER_DRAWER } else { 1.0 })
+            from_odds(odds * order * if is_covered(screen, offer, widget) { *BEHIND } else { 1.0 })
         })
     }
 }
