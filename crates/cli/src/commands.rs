@@ -6,6 +6,7 @@ mod crowd;
 mod doctor;
 mod graph;
 mod oracle;
+mod pairs;
 mod profile;
 mod replay;
 mod reproduce;
@@ -23,6 +24,7 @@ pub(crate) enum Command {
     Screen(screen::Screen),
     Graph(graph::Graph),
     Bench(bench::Bench),
+    Pairs(pairs::Pairs),
     #[command(flatten)]
     Crash(crash::Command),
     #[command(flatten)]
@@ -45,6 +47,7 @@ impl Command {
             Self::Replay(command) => command.run(output),
             Self::Screen(command) => command.run(output),
             Self::Graph(command) => command.run(output),
+            Self::Pairs(command) => command.run(output),
             Self::Bench(command) => command.run(output),
             Self::Crash(command) => command.run(output),
             Self::Crowd(command) => command.run(output),

@@ -5,6 +5,7 @@ mod devices;
 mod exit;
 mod input;
 mod interrupt;
+mod model;
 mod output;
 mod progress;
 

@@ -71,17 +71,7 @@ impl Experiment {
 
     /// Adds a [built-in strategy](strategies::named).
     pub fn named(self, name: &str) -> Result<Self, Error> {
-        strategies::named(name)?;
-        let known = name.to_owned();
-        Ok(self.strategy(name, move || strategies::named(&known).expect("it was made before")))
-    }
-
-    /// Adds a built-in strategy once for each of its scorers, with that scorer switched off.
-    pub fn ablations(self, name: &str) -> Result<Self, Error> {
-        let mut strategy = strategies::named(name)?;
-        let mut scorers = strategy.scorers().into_iter().flatten();
-        scorers
-            .try_fold(self, |all, scorer| all.named(&format!("{name}-without-{}", scorer.name())))
+        Ok(self.strategy(name, strategies::maker(name)?))
     }
 
     /// Runs the seeds from 0 up to `seeds`.

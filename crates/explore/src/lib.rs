@@ -36,6 +36,8 @@ mod goal;
 mod graph;
 mod guard;
 mod lexicon;
+#[cfg(feature = "llm")]
+pub mod llm;
 mod planner;
 mod reproduce;
 mod role;

@@ -14,6 +14,8 @@ pub use handler::HandlerWords;
 pub use page::PageWords;
 pub(crate) use page::affinity;
 pub use paper::{PageReaching, WidgetHitting};
+#[cfg(feature = "llm")]
+pub(crate) use paper::{RANKED, by_rank};
 use reenact_ui::{Offer, Screen, Widget};
 pub use trigger::TriggerKind;
 

@@ -156,7 +156,8 @@ fn name_offers(screen: &Screen, offers: &[Offer]) -> Vec<Name> {
         let key = if answers { hash((key, question)) } else { key };
         let data = widget.row().is_some() && page_type != PageType::Menu && !is_option(*widget);
         let shared = !widget.resource_id().starts_with("android:") && !widget.id().is_empty();
-        let twins = if shared { hash((offers[index].action(), widget.id(), widget.label())) } else { key };
+        let twins =
+            if shared { hash((offers[index].action(), widget.id(), widget.label())) } else { key };
         Name { key, family: if data { among_peers } else { key }, twins }
     };
     widgets.iter().enumerate().map(name).collect()

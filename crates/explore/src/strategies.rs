@@ -42,6 +42,20 @@ pub fn named(name: &str) -> Result<Box<dyn Strategy>, Error> {
     Ok(strategy)
 }
 
+/// Checks the name once, and gives a function that makes [that strategy](named) each time.
+pub fn maker(name: &str) -> Result<impl Fn() -> Box<dyn Strategy> + Send + Sync + use<>, Error> {
+    named(name)?;
+    let name = name.to_owned();
+    Ok(move || named(&name).expect("it was made before"))
+}
+
+/// The names of this strategy with each of its scorers switched off in turn.
+pub fn ablations(name: &str) -> Result<Vec<String>, Error> {
+    let mut strategy = named(name)?;
+    let scorers = strategy.scorers().into_iter().flatten();
+    Ok(scorers.map(|scorer| format!("{name}-without-{}", scorer.name())).collect())
+}
+
 /// The step for one of the turn's offers, typing a fitting value where it is a field.
 pub(crate) fn take_up(turn: &Turn<'_>, offer: usize) -> Step {
     let field = turn.sight.widget(offer);

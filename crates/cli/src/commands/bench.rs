@@ -9,6 +9,7 @@ use reenact::sim::Case;
 use serde::Serialize;
 
 use crate::exit::Answer;
+use crate::model::ModelFlags;
 use crate::output::Output;
 use crate::progress::Spinner;
 
@@ -44,6 +45,8 @@ pub(crate) struct Bench {
     /// Write an SVG plot of the share reproduced against cost
     #[arg(long, value_name = "FILE")]
     plot: Option<PathBuf>,
+    #[command(flatten)]
+    model: ModelFlags,
 }
 
 #[derive(Serialize)]
@@ -54,6 +57,7 @@ struct Shown {
 
 impl Bench {
     pub(crate) fn run(self, output: &Output) -> anyhow::Result<Answer> {
+        let model = self.model.open()?;
         let spinner = Spinner::start("Reading the suite", output);
         let cases = if self.suite.is_file() {
             vec![Case::load(&self.suite)?]
@@ -67,14 +71,15 @@ impl Bench {
             .unreadable_labels(self.unreadable_labels);
         let asked: Vec<&str> = self.strategy.iter().map(String::as_str).collect();
         for name in if asked.is_empty() { strategies::NAMES } else { &asked } {
-            experiment = experiment.named(name)?;
-            if self.ablate {
-                experiment = experiment.ablations(name)?;
+            let ablations = if self.ablate { strategies::ablations(name)? } else { Vec::new() };
+            for name in [(*name).to_owned()].into_iter().chain(ablations) {
+                experiment = experiment.strategy(&name, model.strategy(&name)?);
             }
         }
         let results =
             experiment.run(&|done, all| spinner.show(|| format!("{done} of {all} trials")))?;
         drop(spinner);
+        model.finish(output);
         let shown = Shown { strategies: results.summaries(), comparisons: results.comparisons() };
         output.result(&shown, |out| shown.describe(out))?;
         if let Some(path) = &self.csv {

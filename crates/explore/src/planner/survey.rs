@@ -104,7 +104,8 @@ impl Map {
                 offers.extend(row.offer(Action::Tap).map(|offer| (offer, *PLAIN_ROW)));
             }
             let hit = if goal.triggers().contains(&Trigger::Swipe) { 2.0 } else { *UNHINTED_EVENT };
-            let swipes = [Direction::Left, Direction::Right].map(|direction| Action::Swipe { direction });
+            let swipes =
+                [Direction::Left, Direction::Right].map(|direction| Action::Swipe { direction });
             let upright = row.bounds().width() > list.bounds().width() / 2;
             let swipes = swipes.into_iter().filter(|_| upright && !goal.forbids(row));
             offers.extend(swipes.filter_map(|swipe| row.offer(swipe)).map(|offer| (offer, hit)));
@@ -145,8 +146,10 @@ impl Map {
         let mut slots = Vec::new();
         for (number, (needs, act, hit)) in events.into_iter().enumerate() {
             if needs.is_none_or(|needs| goal.supports(needs)) {
-                let name =
-                    Name { family: hash((screen.activity(), number)), ..Name::alone(hash((layout, number))) };
+                let name = Name {
+                    family: hash((screen.activity(), number)),
+                    ..Name::alone(hash((layout, number)))
+                };
                 slots.push(self.slot(name, act, hit, 0.0));
             }
         }
@@ -157,8 +160,7 @@ impl Map {
             } else {
                 *UNHINTED_EVENT
             };
-            let enter =
-                self.slot(Name::alone(key), Act::Step(key_press(Key::ENTER)), hit, 0.02);
+            let enter = self.slot(Name::alone(key), Act::Step(key_press(Key::ENTER)), hit, 0.02);
             slots.push(Slot { submits: true, ..enter });
         }
         if goal.config().deep_links && goal.supports(Capability::OpenLink) {
@@ -175,12 +177,7 @@ impl Map {
                 // A link leads to its own page, so it must outweigh the page that it is opened on.
                 let open =
                     if goal.hints(Condition::DeepLink) { *HINTED_EVENT * 10.0 } else { *LINK };
-                slots.push(self.slot(
-                    Name::alone(key),
-                    act,
-                    *UNHINTED_EVENT,
-                    open * to_odds(fits),
-                ));
+                slots.push(self.slot(Name::alone(key), act, *UNHINTED_EVENT, open * to_odds(fits)));
             }
         }
         slots

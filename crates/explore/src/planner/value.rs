@@ -107,7 +107,11 @@ impl Appraiser<'_> {
             let (anywhere, here, odds) = if sends {
                 (anywhere, here, *SUBMIT_OPEN)
             } else {
-                (anywhere.max(made.seen), here.max(slot.edges.len() as u16), family.q * if self.map.twin_left_page(made) { *TWIN } else { 1.0 })
+                (
+                    anywhere.max(made.seen),
+                    here.max(slot.edges.len() as u16),
+                    family.q * if self.map.twin_left_page(made) { *TWIN } else { 1.0 },
+                )
             };
             let elsewhere =
                 if slot.toggles && stakes.near_crash { *COMBINATION } else { *ELSEWHERE_OPEN };

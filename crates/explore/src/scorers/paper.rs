@@ -7,7 +7,7 @@ use crate::goal::simple_name;
 use crate::lexicon::{Term, plain_terms};
 use crate::{Aim, Goal, Scorer};
 
-const RANKED: usize = 5;
+pub(crate) const RANKED: usize = 5;
 
 /// The paper's page-reaching scorer, with words in place of its language model.
 ///
@@ -42,7 +42,7 @@ impl Scorer for PageReaching {
 }
 
 /// 1 / (rank + 2) for the first offer of each of the five best widgets.
-pub(super) fn by_rank(offers: &[Offer], widgets: &[usize]) -> Vec<f64> {
+pub(crate) fn by_rank(offers: &[Offer], widgets: &[usize]) -> Vec<f64> {
     let mut scores = vec![0.0; offers.len()];
     for (rank, widget) in (1..).zip(widgets.iter().take(RANKED)) {
         if let Some(offer) = offers.iter().position(|offer| offer.widget() == *widget) {

@@ -5,12 +5,13 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use reenact::crash::{Crash, Mapping};
-use reenact::explore::{Budget, Config, Reproducer, strategies};
+use reenact::explore::{Budget, Config, Reproducer};
 use reenact::replay::Session;
 use reenact::{Folder, Library};
 
 use crate::devices::DeviceFlags;
 use crate::interrupt;
+use crate::model::{Model, ModelFlags};
 use crate::output::Output;
 
 #[derive(clap::Args)]
@@ -47,6 +48,8 @@ pub(super) struct SearchFlags {
     /// Where the script and reports go; an earlier result there moves to DIR/earlier
     #[arg(long, value_name = "DIR", default_value = "reenact-out")]
     out: PathBuf,
+    #[command(flatten)]
+    model: ModelFlags,
 }
 
 /// Everything that a search needs, checked and opened.
@@ -55,6 +58,7 @@ pub(super) struct Work {
     pub(super) sessions: Vec<Session>,
     pub(super) folder: Folder,
     library: Option<Library>,
+    model: Model,
 }
 
 impl SearchFlags {
@@ -69,8 +73,8 @@ impl SearchFlags {
         mapping: Option<Arc<Mapping>>,
         output: &Output,
     ) -> anyhow::Result<Work> {
-        let name = self.strategy.clone();
-        strategies::named(&name)?;
+        let model = self.model.open()?;
+        let strategy = model.strategy(&self.strategy)?;
         let config = self.config.as_ref().map(Config::load).transpose()?.unwrap_or_default();
         let config = if self.deep_links { config.deep_links(true) } else { config };
         let guessed = || Some(crash.app_frames(None).last()?.class().rsplit_once('.')?.0);
@@ -92,13 +96,13 @@ impl SearchFlags {
         let budget =
             Budget::default().time(self.timeout).actions(self.max_actions.unwrap_or(u64::MAX));
         let reproducer = Reproducer::new(crash)
-            .with_strategy(move || strategies::named(&name).expect("it was made before"))
+            .with_strategy(strategy)
             .with_config(config)
             .with_budget(budget)
             .with_seed(self.seed)
             .with_replays(self.replays)
             .with_graph(graph.unwrap_or_default());
-        Ok(Work { reproducer, sessions, folder, library })
+        Ok(Work { reproducer, sessions, folder, library, model })
     }
 
     fn replay_flags(&self) -> Vec<String> {
@@ -114,6 +118,7 @@ impl SearchFlags {
 impl Work {
     /// Keeps the graph and puts the devices back. The result stands even if either fails.
     pub(super) fn finish(self, output: &Output) {
+        self.model.finish(output);
         let package = self.sessions[0].device().app().package();
         if let Some(Err(error)) =
             self.library.map(|library| library.save_graph(package, self.reproducer.graph()))
