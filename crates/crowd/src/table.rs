@@ -186,17 +186,20 @@ fn clean(cell: &[u8]) -> Cow<'_, str> {
         text.strip_prefix('\'').filter(|rest| is_formula(rest)).unwrap_or(text)
     }
     match std::str::from_utf8(cell) {
-        Ok(text) => Cow::Borrowed(tidy(text)),
-        Err(_) => {
-            let text =
-                reenact_files::decode(cell).unwrap_or_else(|_| String::from_utf8_lossy(cell));
-            Cow::Owned(tidy(&text).to_owned())
+        Ok(text) if text.is_ascii() => Cow::Borrowed(tidy(text)),
+        valid => {
+            let legacy = valid.is_err().then(|| reenact_files::decode(cell).ok()).flatten();
+            let text = legacy.unwrap_or_else(|| String::from_utf8_lossy(cell));
+            // Text copied from a web page has no-break spaces.
+            Cow::Owned(tidy(&text).replace(['\u{a0}', '\u{202f}'], " "))
         }
     }
 }
 
 pub(crate) fn trim(text: &str) -> &str {
-    text.trim_matches(|c: char| c.is_whitespace() || matches!(c, '\u{feff}' | '\u{200b}' | '\x1a'))
+    text.trim_matches(|c: char| {
+        c.is_whitespace() || matches!(c, '\u{feff}' | '\u{200b}' | '\x1a' | '\0')
+    })
 }
 
 /// Looks past guards, so that a text which starts with an apostrophe survives a round trip.

@@ -36,7 +36,7 @@ fn every_saved_form_gives_the_same_answers() {
         CLEAN.replace(',', "\t").replace('\n', "\r"),
         format!("sep=;\nAnswers by task, worker;;\n\n{}", CLEAN.replace(',', ";")),
         CLEAN.replace('\n', ",,\n,,,,\n\n") + "Total: 3\n",
-        CLEAN.replace(',', " ,\u{a0}").replace("x y", "x y  "),
+        CLEAN.replace(',', " ,\u{a0}").replace("x y", "x\u{a0}y \0"),
         CLEAN.replace(",x y", ", \"x y\""),
         CLEAN.replace("b,", "\u{feff}task,worker,label\nb,"),
         header("Item,ANNOTATOR,Answer"),

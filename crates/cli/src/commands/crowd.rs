@@ -3,6 +3,7 @@
 mod aggregate;
 mod apply;
 mod grade;
+mod invariants;
 mod measure;
 mod next;
 mod options;

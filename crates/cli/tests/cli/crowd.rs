@@ -3,6 +3,7 @@
 mod aggregate;
 mod browser;
 mod label_studio;
+mod oracle;
 mod page;
 mod review;
 mod server;

@@ -3,10 +3,11 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use anyhow::Context;
+use anyhow::{Context, bail};
 use reenact::crowd::junit::JavaFile;
-use reenact::crowd::review::{Choice, Decisions, MAX_FILE};
+use reenact::crowd::review::{Choice, Decisions, Kind, MAX_FILE};
 use reenact::files;
+use reenact::oracle::Oracle;
 use serde::Serialize;
 
 use super::options::{beside, keep_inputs, read_sources};
@@ -14,14 +15,15 @@ use crate::exit::Answer;
 use crate::input;
 use crate::output::Output;
 
-/// Turn decisions into a patch for the Java tests
+/// Turn decisions into a patch for the Java tests, or write them into an oracle
 ///
 /// Run it in the folder where `crowd tasks` ran. No fix is ever run: read the patch before you
-/// build it. The exit status is 1 if something that was decided to be wrong could not be changed.
+/// build it. The exit status is 1 if a decision could not be carried out.
 #[derive(clap::Args)]
 #[command(after_help = "\
-Example:
-  reenact crowd apply review/decisions.json --sources src/main/java && git apply review/review.patch")]
+Examples:
+  reenact crowd apply review/decisions.json --sources src/main/java && git apply review/review.patch
+  reenact crowd apply review/decisions.json --oracle oracle.json")]
 pub(crate) struct Arguments {
     /// The file that `crowd grade` wrote
     decisions: PathBuf,
@@ -34,6 +36,9 @@ pub(crate) struct Arguments {
     /// The code under test, to find the package of an exception that a fix names
     #[arg(long, value_name = "PATH")]
     sources: Vec<PathBuf>,
+    /// The oracle file, in which invariants are confirmed, muted or corrected
+    #[arg(long, value_name = "FILE")]
+    oracle: Option<PathBuf>,
 }
 
 #[derive(Default, Serialize)]
@@ -54,7 +59,30 @@ impl Arguments {
         let decisions = Decisions::from_json(&input::read(&self.decisions, MAX_FILE)?);
         let decisions = decisions.with_context(|| input::name(&self.decisions))?;
         let mut report = Report::default();
+        let oracle = self.oracle.as_ref().map(Oracle::load).transpose()?;
+        if oracle.is_none() && decisions.as_slice().iter().any(|it| it.kind == Kind::Claim) {
+            bail!("these decisions are about an oracle's invariants; name its file with --oracle");
+        }
         self.patch(&decisions, &mut report, output)?;
+        if let Some((mut oracle, path)) = oracle.zip(self.oracle.as_ref()) {
+            let applied = reenact::review::apply(&decisions, &mut oracle);
+            oracle.save(path)?;
+            for (id, _) in applied.changed {
+                if oracle
+                    .invariant(&id)
+                    .is_some_and(|it| it.correction().is_some() && !it.is_checked())
+                {
+                    output.note(format_args!(
+                        "{id} keeps its correction as words, and is no longer checked"
+                    ));
+                }
+                report.applied.push(id);
+            }
+            let skipped = applied.skipped.into_iter();
+            report
+                .skipped
+                .extend(skipped.map(|(question, why)| Skipped { question, reason: why.into() }));
+        }
         output.result(&report, |out| {
             for it in &report.skipped {
                 writeln!(out, "skipped {}: {}", it.question, it.reason)?;
@@ -82,7 +110,7 @@ impl Arguments {
         let paths: BTreeSet<_> =
             wrong.filter_map(|it| it.file.as_ref().map(PathBuf::from)).collect();
         let out = self.out.clone().unwrap_or_else(|| beside(&self.decisions, "review.patch"));
-        keep_inputs(&out, paths.iter().chain([&self.decisions]))?;
+        keep_inputs(&out, paths.iter().chain([&self.decisions]).chain(&self.oracle))?;
         let sources = read_sources(&self.sources, output)?;
         let patch_of = |path: &Path| {
             let file =

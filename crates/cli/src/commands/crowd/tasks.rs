@@ -8,19 +8,21 @@ use reenact::crowd::{Share, junit};
 use reenact::files;
 use serde_json::json;
 
+use super::invariants::OracleFlags;
 use super::options::{PriceFlags, for_each_java_file, read_batch, read_key, read_sources};
 use crate::exit::Answer;
 use crate::output::Output;
 
-/// Make review tasks from JUnit tests, as a page, a sheet and a Label Studio project
+/// Make review tasks from JUnit tests or an oracle: a page, a sheet and a Label Studio project
 #[derive(clap::Args)]
 #[command(after_help = "\
-Example:
-  reenact crowd tasks src/test/java --sources src/main/java --qualify --out review")]
+Examples:
+  reenact crowd tasks src/test/java --sources src/main/java --qualify --out review
+  reenact crowd tasks --oracle oracle.json --violations runs/new --out review")]
 #[command(group(clap::ArgGroup::new("qualification").args(["qualify", "quiz"])))]
 pub(crate) struct Arguments {
     /// Java files with JUnit 4 or 5 tests, or folders of them
-    #[arg(required = true)]
+    #[arg(required_unless_present = "oracle")]
     tests: Vec<PathBuf>,
     /// The code under test, for its Javadoc; may be repeated
     #[arg(long, value_name = "PATH")]
@@ -45,12 +47,16 @@ pub(crate) struct Arguments {
     pass: Option<Share>,
     #[command(flatten)]
     price: PriceFlags,
+    #[command(flatten)]
+    invariants: OracleFlags,
 }
 
 impl Arguments {
     pub(super) fn run(self, output: &Output) -> anyhow::Result<Answer> {
         let price = self.price.price()?;
-        let mut batch = Batch::new(self.java_tasks(output)?)?;
+        let mut tasks = if self.tests.is_empty() { Vec::new() } else { self.java_tasks(output)? };
+        tasks.extend(self.invariants.tasks(output)?);
+        let mut batch = Batch::new(tasks)?;
         if let Some(test) = self.qualification()? {
             batch = batch
                 .with_qualification(self.pass.into_iter().fold(test, Qualification::pass_at))?;
