@@ -145,22 +145,26 @@ fn plain_dp(query: &[u32], trace: &[u32]) -> (usize, usize) {
     (length as usize, span as usize)
 }
 
-/// Traces too long for any cache, so that both sizes are read from memory.
+/// The short traces are scanned ten in turn, so that they too come from memory and not the cache.
 fn limits(ratios: &Ratios) {
     let mut workload = Workload::new();
     let queries = [workload.queries(16), workload.queries(64)].concat();
-    let scan = |trace: &[u32]| -> f64 {
-        queries.iter().map(|query| fastest(3, || Query::new(query).length(trace)).1).sum()
+    let scan = |traces: &[Vec<u32>]| -> f64 {
+        let lengths = |query: &[u32]| -> usize {
+            traces.iter().map(|trace| Query::new(query).length(trace)).sum()
+        };
+        let seconds: f64 = queries.iter().map(|query| fastest(7, || lengths(query)).1).sum();
+        seconds / traces.len() as f64
     };
-    let trace = workload.trace(300_000_000);
-    let seconds = scan(&trace);
+    let long = workload.traces(1, 100_000_000);
+    let seconds = scan(&long);
     if ratios.wants("lcs.tenfold_length") {
-        let tenth_seconds = scan(&workload.trace(trace.len() / 10));
+        let tenth_seconds = scan(&workload.traces(10, 10_000_000));
         ratios.report("lcs.tenfold_length", seconds, "a tenth of the calls", tenth_seconds);
     }
     if ratios.wants("lcs.read_limit") {
-        let read = || std::hint::black_box(&trace).iter().fold(0, |all, call| all ^ call);
-        let read_seconds = fastest(9, read).1 * queries.len() as f64;
+        let read = || std::hint::black_box(&long[0]).iter().fold(0, |all, call| all ^ call);
+        let read_seconds = fastest(20, read).1 * queries.len() as f64;
         ratios.report("lcs.read_limit", seconds, "reading the trace", read_seconds);
     }
 }

@@ -11,6 +11,7 @@ pub(crate) type Offsets = [u32; BLOCK + 16];
 /// A Bloom filter small enough to be probed in vector registers: one bit in each of two banks.
 #[derive(Clone)]
 pub(crate) struct Filter {
+    #[cfg_attr(not(target_arch = "x86_64"), expect(dead_code, reason = "only vectors probe it"))]
     pub(crate) banks: [[u32; 16]; 2],
 }
 
