@@ -150,11 +150,23 @@ impl Arguments {
     }
 }
 
-/// The method as the mapping restores a frame that has no line number.
+/// The method as the mapping restores a frame that has no line number. Where that could be one of
+/// several, only the class is restored.
 fn original(mapping: &Mapping, method: &Method) -> Option<Method> {
-    let restored = mapping.retrace_text(&format!("\tat {method}(Unknown Source)\n"));
-    let (frame, _) = restored.trim_start().strip_prefix("at ")?.split_once('(')?;
-    frame.rsplit_once('.').map(|(class, name)| Method::new(class, name))
+    let restore = |name: &str| -> Vec<Method> {
+        let frame = format!("\tat {}.{name}(Unknown Source)\n", method.class());
+        let parse = |line: &str| {
+            let (class, name) = line.split_once("at ")?.1.split_once('(')?.0.rsplit_once('.')?;
+            Some(Method::new(class, name))
+        };
+        mapping.retrace_text(&frame).lines().filter_map(parse).collect()
+    };
+    let mut candidates = restore(method.name());
+    candidates.dedup();
+    if candidates.len() == 1 {
+        return candidates.pop();
+    }
+    restore("noSuchMethod").pop().map(|unknown| Method::new(unknown.class(), method.name()))
 }
 
 impl Summary {
