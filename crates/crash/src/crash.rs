@@ -126,7 +126,7 @@ impl Crash {
 
     /// Whether R8 or ProGuard seems to have renamed the app's frames.
     pub fn looks_obfuscated(&self) -> bool {
-        let foreign = |frame: &&Frame| frame.is_native() || names::is_library(&frame.class);
+        let foreign = |frame: &Frame| frame.is_native() || names::is_library(&frame.class);
         self.path().into_iter().filter(|frame| !foreign(frame)).any(names::is_obfuscated)
     }
 

@@ -93,6 +93,8 @@ pub(crate) fn is_same(a: &Crash, b: &Crash) -> bool {
     if a.kind == Kind::Java {
         let (a, b) = (a.local_chain(), b.local_chain());
         return same_chain(a, b, one_app)
+            || has_cut_root_of(a, b, one_app)
+            || has_cut_root_of(b, a, one_app)
             || is_start_of(a, b, one_app)
             || is_start_of(b, a, one_app);
     }
@@ -118,6 +120,16 @@ pub(crate) fn is_same(a: &Crash, b: &Crash) -> bool {
 /// Whether frames may be missing from the end of the root cause.
 pub(crate) fn is_partial(crash: &Crash) -> bool {
     crash.kind == Kind::Java && !crash.frames.last().is_some_and(names::is_stack_bottom)
+}
+
+/// Whether `cut` is `whole` without the last frames of its root cause. The frames of the wrappers
+/// would then seem to follow too early.
+fn has_cut_root_of(cut: &[Exception], whole: &[Exception], one_app: bool) -> bool {
+    let ([outer @ .., root], [whole_outer @ .., whole_root]) = (cut, whole) else { return false };
+    !root.frames.last().is_some_and(names::is_stack_bottom)
+        && (1..whole_root.frames.len()).contains(&root.frames.len())
+        && same_chain(outer, whole_outer, one_app)
+        && same_chain(std::slice::from_ref(root), std::slice::from_ref(whole_root), one_app)
 }
 
 /// Whether `cut` is `whole` without its last causes.

@@ -48,12 +48,16 @@ impl Triage {
     /// Reads files, and folders to any depth, in parallel. The result does not depend on the
     /// number of threads.
     ///
-    /// Inside a folder, names that start with a dot and links to folders are passed over.
+    /// The mapping is applied to the reports that it fits. Inside a folder,
+    /// names that start with a dot and links to folders are passed over.
     pub fn read(paths: &[impl AsRef<Path>], mapping: Option<&Mapping>) -> Self {
         Self::read_with(paths, |path| {
             let crashes = crate::read(File::open(path)?)?;
             Ok(match mapping {
-                Some(mapping) => crashes.iter().map(|crash| mapping.retrace(crash)).collect(),
+                Some(mapping) => crashes
+                    .into_iter()
+                    .map(|crash| if mapping.fits(&crash) { mapping.retrace(&crash) } else { crash })
+                    .collect(),
                 None => crashes,
             })
         })

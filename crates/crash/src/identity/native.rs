@@ -31,7 +31,9 @@ pub(super) fn identity(frame: &Frame) -> String {
 pub(super) fn is_same(a: &[Frame], b: &[Frame]) -> bool {
     places(a).iter().zip(places(b)).all(|(a, b)| {
         // One of the two may have been symbolicated.
-        identity(a) == identity(b) || a.offset == b.offset && a.library() == b.library()
+        let is_stripped = a.method.is_empty() || b.method.is_empty();
+        identity(a) == identity(b)
+            || is_stripped && a.offset == b.offset && a.library() == b.library()
     })
 }
 

@@ -15,21 +15,30 @@ pub(super) fn split(lines: Vec<Cow<'_, str>>) -> Vec<Cow<'_, str>> {
         let marks = || line.matches('(').count() + line.matches("at ").count();
         marks() > 1 && frames(line).len() > 1 || line.matches(" pc ").nth(1).is_some()
     };
+    // A paragraph that was filled again has about one frame a line, with other things around it.
+    let is_refilled = |line: &str, next: &str| {
+        let has_more = line.contains("Caused by") || line.contains(" more");
+        let leads_frames = || next.starts_with("at ") && is_frame(next) && !is_frame(line);
+        line.contains('(') && (has_more || leads_frames()) && !frames(line).is_empty()
+    };
+    let nexts = lines.iter().skip(1).map(AsRef::as_ref).chain([""]);
+    let is_run_on =
+        lines.iter().zip(nexts).any(|(line, next)| is_crowded(line) || is_refilled(line, next));
     // Prose and messages may quote one frame, but then the trace has lines of its own too.
-    if !lines.iter().any(|line| is_crowded(line)) && lines.iter().any(|line| is_frame(line)) {
+    if !is_run_on && lines.iter().any(|line| is_frame(line)) {
         return lines;
     }
     let mut result = Vec::with_capacity(lines.len());
     let mut lines = lines.into_iter().peekable();
     while let Some(line) = lines.next() {
-        let heads_frames = || {
+        let mut heads_frames = || {
             let is_indented = |line: &str| prefix::split(line).1.starts_with([' ', '\t']);
             header::at_start(prefix::split(&line).1)
                 .is_some_and(|header| header.class.contains('.'))
                 && lines.peek().is_some_and(|next| is_frame(next) && is_indented(next))
         };
         let mut cuts = cuts(&line);
-        if cuts.is_empty() || { heads_frames }() {
+        if cuts.is_empty() || heads_frames() {
             result.push(line);
             continue;
         }

@@ -59,13 +59,15 @@ impl Page<'_, '_> {
             let shown = if broken.is_empty() {
                 let full: Vec<usize> = continued.iter().filter(is_full).copied().collect();
                 let body = |at: usize| prefix::split(self.lines[at].text).1;
-                let is_usual = width <= 200 && width.is_multiple_of(10)
-                    || [64, 72, 76, 78, 79, 96, 128, 132].contains(&width);
+                let is_usual = USUAL_WIDTHS.contains(&width);
                 full.iter().any(|at| {
                     is_usual || body(*at) != body(full[0]) || self.width(at + 1, tab) == width
                 })
             } else {
-                broken.iter().filter(is_full).count() * 5 >= broken.len() * 4
+                let is_mid_word = |at: &&usize| {
+                    !ends_before_name(self.lines[**at].text, self.lines[**at + 1].text)
+                };
+                broken.iter().filter(is_full).filter(is_mid_word).count() * 5 >= broken.len() * 4
             };
             (shown && width >= 16).then_some(Wrap::Characters { width, tab })
         });
@@ -79,6 +81,7 @@ impl Page<'_, '_> {
             || text.len() < LONGEST_FRAME && is_whole_item(prefix::split(text).1.trim());
         if let Some(Wrap::Characters { width, tab }) = wrap
             && self.width(next - 1, tab) == width
+            && !(ends_before_name(text, following) && self.rest_of_frame(text, next).is_some())
         {
             return (!is_finished()).then(|| (following.to_owned(), 1));
         }
@@ -86,13 +89,14 @@ impl Page<'_, '_> {
             return Some(rest);
         }
         let following = following.trim_start();
-        if text.len() < LONGEST_FRAME && is_label(prefix::split(text).1.trim(), following) {
+        if is_label(text.trim_end(), following) {
             return Some((format!(" {following}"), 1));
         }
         let Some(Wrap::Words { width }) = wrap else { return None };
         let (before, word) =
             (self.width(next - 1, 1), following.split(' ').next()?.chars().count());
-        let is_trace = self.starts[next - 1]
+        let is_trace = before == width
+            || self.starts[next - 1]
             || is_header(text)
             || text.len() > self.lines[next - 1].text.len();
         if before + 1 + word <= width || before > width || !is_trace || is_finished() {
@@ -139,6 +143,8 @@ impl Page<'_, '_> {
 }
 
 const LONGEST_FRAME: usize = 1000;
+/// At these widths one full line is evidence enough.
+const USUAL_WIDTHS: [usize; 8] = [60, 70, 72, 76, 78, 80, 100, 120];
 
 /// The start of a frame at the end of `text`, after its `at`.
 fn unfinished_frame(text: &str) -> Option<&str> {
@@ -154,6 +160,12 @@ fn unfinished_frame(text: &str) -> Option<&str> {
     after_at
         .filter(is_unfinished)
         .or(Some(tail.trim_start()).filter(|rest| rest.contains('(') && is_unfinished(rest)))
+}
+
+/// Whether the break took the space after an `at`, as only a wrap at words does.
+fn ends_before_name(text: &str, following: &str) -> bool {
+    text.strip_suffix("at").is_some_and(|before| !before.ends_with(frame::is_name_char))
+        && following.starts_with(char::is_alphabetic)
 }
 
 fn starts_item(line: &str) -> bool {
@@ -194,14 +206,15 @@ fn is_whole_item(text: &str) -> bool {
 
 /// Whether the line stops before the class or the count that it announces.
 fn is_label(text: &str, following: &str) -> bool {
-    match text {
-        "Caused" => following.starts_with("by"),
-        "Caused by" | "Caused by:" | "Suppressed:" | "Fatal Exception:" => true,
-        "Process:" => crate::names::package_of(following).is_some(),
-        _ => {
-            text.starts_with("...")
-                && frame::elided(text).is_none()
-                && frame::elided(&format!("{text} {following}")).is_some()
-        }
-    }
+    let tail = &text[text.floor_char_boundary(text.len().saturating_sub(16))..];
+    let is_elision = |dots: usize| {
+        frame::elided(&tail[dots..]).is_none()
+            && frame::elided(&format!("{} {following}", &tail[dots..])).is_some()
+    };
+    ["Caused by", "Caused by:", "Suppressed:", "Fatal Exception:"]
+        .iter()
+        .any(|label| text.ends_with(label))
+        || text.ends_with("Caused") && following.starts_with("by")
+        || text.ends_with("Process:") && crate::names::package_of(following).is_some()
+        || tail.rfind("...").is_some_and(is_elision)
 }

@@ -107,9 +107,9 @@ impl Reader {
             chain.stumble();
             return true;
         }
-        if chain.awaits_frames() && frame::after_at(text).is_none_or(|rest| rest.contains(' '))
-            || self.heading.has_text()
-        {
+        let is_message = !matches!(text, "a" | "at")
+            && frame::after_at(text).is_none_or(|rest| rest.contains(' '));
+        if chain.awaits_frames() && is_message || self.heading.has_text() {
             return false;
         }
         let is_stub = |word: &str| !text.is_empty() && word.starts_with(text);
@@ -140,7 +140,8 @@ impl Reader {
             let thrown = header::anywhere(rest)
                 .map(|header| format!("{}: {}", header.class, header.message));
             let thread = thread.filter(|_| thrown.is_none()).map(Into::into);
-            self.begin(Announcement { thread, ..fatal }, thrown, writer, shared);
+            let package = rest.split_once("Process: ").and_then(|(_, process)| package(process));
+            self.begin(Announcement { thread, package, ..fatal }, thrown, writer, shared);
             return true;
         } else if let Some(rest) =
             text.strip_prefix("CRASH: ").filter(|rest| rest.contains("(pid "))

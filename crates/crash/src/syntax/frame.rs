@@ -53,7 +53,7 @@ impl Call<'_> {
         let has_line =
             location.rsplit_once(':').is_some_and(|(_, line)| line.parse::<i64>().is_ok());
         has_line
-            || [".java", ".kt", "ethod", "Source", "SourceFile"]
+            || [".java", ".kt", "ethod", "Source", "SourceFile", "PG"]
                 .iter()
                 .any(|end| location.ends_with(end))
     }
@@ -80,7 +80,9 @@ pub(crate) fn in_line(line: &str) -> Option<Call<'_>> {
         // A bullet, a line number or a logger's own prefix; but not the words of a sentence.
         let (before, rest) = line.split_once("at ")?;
         let word = before.split_whitespace().next_back()?;
-        let is_decoration = word.len() == 1 || !word.ends_with(char::is_alphabetic);
+        // `<OR>` marks a retraced frame's other readings.
+        let is_decoration =
+            word.len() == 1 || !word.ends_with(char::is_alphabetic) && word != "<OR>";
         let is_header = super::header::anywhere(before).is_some();
         at(line, line.len() - rest.trim_start().len())
             .filter(|call| is_decoration && !is_header && fills_line(call))

@@ -79,7 +79,8 @@ pub(crate) fn anywhere(line: &str) -> Option<Header<'_>> {
             token.strip_prefix("main").is_some_and(|class| class.starts_with(root)).then_some(4)
         });
         let skip = glued.or(token.find(|c: char| !c.is_ascii_digit() && c != '.'))?;
-        if !token[skip..].contains('.') || !is_throwable(token) {
+        let is_class = token[skip..].contains('.') || token.ends_with("Exception") && skip == 0;
+        if !is_class || !is_throwable(token) {
             return None;
         }
         class_and_message(&line[start + skip..], Label::None)

@@ -68,7 +68,10 @@ pub(crate) fn pasted(clean: &str) -> Vec<(String, Vec<u8>)> {
 
 /// The text up to each of several places inside its last frame.
 pub(crate) fn cut_in_last_frame(clean: &str) -> Vec<&str> {
-    let Some(start) = clean.rfind("at ") else { return Vec::new() };
+    let Some(start) = clean.rfind("at ").filter(|start| !clean[*start..].contains("Caused by"))
+    else {
+        return Vec::new();
+    };
     let length = clean[start..].find(')').unwrap_or(0);
     [1, 6, length / 2, length]
         .iter()

@@ -85,7 +85,7 @@ fn shared_traces_survive_every_paste() {
                 .unwrap()
                 .replace('\r', "");
         let is_bare = original.trim_start().starts_with(crash.exceptions()[0].class())
-            && original.lines().count() < 200;
+            && !original.contains("AndroidRuntime:");
         let clean = if is_bare { original.trim().to_owned() + "\n" } else { crash.to_string() };
         let cuts = forms::cut_in_last_frame(&clean)
             .into_iter()

@@ -1,0 +1,56 @@
+//! What traces give away.
+
+use reenact_crash::{Clues, Condition, PageKind, Trigger};
+
+use crate::{first, trace};
+
+fn clues(thrown: &str, frames: &str) -> Clues {
+    Clues::read(
+        &first(&trace(thrown, frames)),
+        Some("org.example.debug"),
+        &["org.example.Home".into()],
+    )
+}
+
+#[test]
+fn the_framework_tells_the_action() {
+    for (frames, expected) in [
+        ("Home.onOptionsItemSelected android.view.View.performClick", &[Trigger::MenuItem][..]),
+        ("Home.save android.view.View.performLongClickInternal", &[Trigger::LongClick]),
+        ("Home.save android.widget.TextView.sendAfterTextChanged", &[Trigger::TextChange]),
+        (
+            "Home.afterTextChanged android.widget.TextView.setText android.view.View.performClick",
+            &[Trigger::Click],
+        ),
+        (
+            "HomeKt$Row$1.invoke androidx.compose.foundation.ClickableNode$onTap$3.invoke",
+            &[Trigger::Click],
+        ),
+        ("Home.save android.os.Handler.handleCallback", &[]),
+    ] {
+        assert_eq!(clues("java.lang.Error", frames).triggers(), expected, "{frames}");
+    }
+}
+
+#[test]
+fn a_rotation_is_not_a_trip_to_the_background() {
+    let stop = "Home.onStop android.app.Activity.performStop";
+    assert_eq!(clues("java.lang.Error", stop).conditions(), [Condition::Background]);
+    let relaunch = format!("{stop} android.app.ActivityThread.handleRelaunchActivity");
+    assert_eq!(clues("java.lang.Error", &relaunch).conditions(), [Condition::Rotation]);
+}
+
+#[test]
+fn pages_methods_and_input() {
+    let found = clues(
+        "java.lang.NumberFormatException: For input string: \"1,5\"",
+        "RowAdapter$Holder$bind$1.invoke Home.lambda$fill$0",
+    );
+    let pages: Vec<_> = found.pages().iter().map(|page| (page.class(), page.kind())).collect();
+    assert_eq!(
+        pages,
+        [("org.example.Home", PageKind::Activity), ("org.example.RowAdapter", PageKind::Adapter)]
+    );
+    assert!(found.methods().iter().map(|method| method.name()).eq(["bind", "fill"]));
+    assert_eq!(found.inputs()[..2], ["1,5", ""]);
+}
