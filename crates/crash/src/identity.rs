@@ -218,10 +218,10 @@ impl<'a> Stack<'a> {
             !all.last().is_some_and(|last| std::ptr::eq(last.frame, handler.frame))
                 && (is_whole || chain.len() <= 1)
         });
-        if chain.last().is_some_and(|root| root.class.ends_with("StackOverflowError")) {
-            if let Some(cycle) = cycle(&app) {
-                (app, handler, is_whole) = (cycle, None, true);
-            }
+        if chain.last().is_some_and(|root| root.class.ends_with("StackOverflowError"))
+            && let Some(cycle) = cycle(&app)
+        {
+            (app, handler, is_whole) = (cycle, None, true);
         }
         Self { all, app, handler, is_whole }
     }

@@ -90,11 +90,9 @@ impl Dumps {
             begin(open, Kind::Anr, true);
         } else if text.starts_with("Fatal signal ") && native::signal(text).is_some()
             || text.starts_with("*** *** ***") && !is_blank_tombstone(open)
-        {
-            begin(open, Kind::Native, true);
-        } else if open.is_none()
-            && (native::signal(text).is_some()
-                || text.starts_with("pid: ") && text.contains(">>> "))
+            || open.is_none()
+                && (native::signal(text).is_some()
+                    || text.starts_with("pid: ") && text.contains(">>> "))
         {
             begin(open, Kind::Native, true);
         } else if open.is_none()
