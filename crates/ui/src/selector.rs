@@ -30,6 +30,9 @@ pub struct Selector {
     /// The app gave the id to this widget alone, so the label may change.
     #[serde(skip_serializing_if = "is_default")]
     unique_id: bool,
+    /// Others differed from it only in their numbers, so those are no counter.
+    #[serde(skip_serializing_if = "is_default")]
+    numbered: bool,
 }
 
 fn is_default<T: Default + PartialEq>(value: &T) -> bool {
@@ -56,6 +59,14 @@ impl Selector {
         });
         let in_row = widget.row().is_some_and(|row| row != widget);
         let near = if has_twin || in_row && label.is_empty() { context(widget) } else { "" };
+        let masked = (mask_numbers(label), mask_numbers(near));
+        let numbered = (masked.0 != label || masked.1 != near)
+            && others().filter(|other| other.id() == widget.id() && other.takes(action)).any(
+                |other| {
+                    let near = if near.is_empty() { "" } else { context(other) };
+                    (mask_numbers(label_for(other, action)), mask_numbers(near)) == masked
+                },
+            );
         let own_id = !widget.id().is_empty() && !widget.resource_id().starts_with("android:");
         Self {
             class: widget.class().to_owned(),
@@ -64,6 +75,7 @@ impl Selector {
             near: near.to_owned(),
             within: container(widget).to_owned(),
             index: place(widget, action),
+            numbered,
             unique_id: own_id && widget.row().is_none() && others().all(|w| w.id() != widget.id()),
         }
     }
@@ -94,11 +106,10 @@ impl Selector {
     /// Counters and times in the label may have changed, and so may the label of a widget with an
     /// id of its own. A row that is gone is not replaced by its neighbour.
     pub fn find<'a>(&self, screen: &'a Screen, action: &Action) -> Option<Widget<'a>> {
-        let masked = mask_numbers(&self.label).to_lowercase();
         let fits: Vec<_> = screen
             .widgets()
             .filter(|widget| widget.is(Flag::Visible) && !widget.bounds().is_empty())
-            .filter_map(|widget| Some((self.fit(widget, action, &masked)?, widget)))
+            .filter_map(|widget| Some((self.fit(widget, action)?, widget)))
             .collect();
         let best = fits.iter().map(|(fit, _)| *fit).min()?;
         let equals = fits.iter().filter(|(fit, _)| *fit == best).map(|(_, widget)| *widget);
@@ -119,7 +130,7 @@ impl Selector {
         (found.is(Flag::Enabled) && !misplaced).then_some(found)
     }
 
-    fn fit(&self, widget: Widget<'_>, action: &Action, masked_label: &str) -> Option<Fit> {
+    fn fit(&self, widget: Widget<'_>, action: &Action) -> Option<Fit> {
         let same_id = widget.id() == self.id;
         // A selector written by hand may give a label alone.
         let any_id = self.id.is_empty() && self.class.is_empty();
@@ -128,7 +139,7 @@ impl Selector {
         if !same_kind && !renamed {
             return None;
         }
-        if !self.near.is_empty() && !alike(context(widget), &self.near, widget) {
+        if !self.near.is_empty() && !self.reads_as(context(widget), &self.near) {
             return None;
         }
         if self.label.is_empty() {
@@ -141,9 +152,17 @@ impl Selector {
             (true, true) => Some(Fit::Exact),
             (false, true) => Some(Fit::OtherId),
             (false, false) => None,
-            _ if mask_numbers(label).to_lowercase() == masked_label => Some(Fit::OtherNumbers),
+            _ if self.reads_as(label, &self.label) => Some(Fit::OtherNumbers),
             _ => (self.unique_id && widget.row().is_none()).then_some(Fit::OtherLabel),
         }
+    }
+
+    /// Themes change the case of labels, and time their counters.
+    fn reads_as(&self, found: &str, wanted: &str) -> bool {
+        let plain = |text: &str| {
+            if self.numbered { text.to_lowercase() } else { mask_numbers(text).to_lowercase() }
+        };
+        found == wanted || plain(found) == plain(wanted)
     }
 
     pub(crate) fn is_blank(&self) -> bool {
@@ -181,12 +200,6 @@ fn context(widget: Widget<'_>) -> &str {
         Some(row) => row.label(),
         None => widget.neighbour_label(),
     }
-}
-
-/// Numbers tell rows apart, but beside a lone control they are a counter.
-fn alike(found: &str, wanted: &str, widget: Widget<'_>) -> bool {
-    let only_row = widget.row().and_then(Widget::parent).is_none_or(|l| l.children().count() == 1);
-    found == wanted || only_row && mask_numbers(found) == mask_numbers(wanted)
 }
 
 fn container(widget: Widget<'_>) -> &str {

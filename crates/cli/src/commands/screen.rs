@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use anyhow::Context;
-use reenact::ui::{self, Detail, PageType, StateId, Step};
+use reenact::ui::{self, Action, Detail, PageType, StateId, Step};
 use serde::Serialize;
 
 use crate::exit::Answer;
@@ -38,7 +38,14 @@ impl Screen {
             rotation: screen.rotation(),
             page_type: screen.page_type(),
             state: screen.state(Detail::default()),
-            actions: screen.offers().iter().map(|offer| screen.step(offer)).collect(),
+            actions: screen
+                .offers()
+                .iter()
+                .map(|offer| match offer.action() {
+                    Action::Type { .. } => screen.step(&offer.with_action(Action::type_text("…"))),
+                    _ => screen.step(offer),
+                })
+                .collect(),
         };
         output.result(&shown, |out| {
             let (package, kind) = (shown.package.unwrap_or("no package"), shown.page_type);
