@@ -153,22 +153,25 @@ fn name_offers(screen: &Screen, offers: &[Offer]) -> Vec<Name> {
             masked[index]
         };
         let answers = widget.class().ends_with(".Button") && widget.row().is_none();
-        let key = if answers { hash((key, question)) } else { key };
+        // Questions that start alike differ in their subject only: "Delete Milk?", "Delete Tea?".
+        let topic = question.as_deref().map(|text| text.split(' ').next());
+        let (key, family) =
+            if answers { (hash((key, &question)), hash((key, topic))) } else { (key, key) };
         let data = widget.row().is_some() && page_type != PageType::Menu && !is_option(*widget);
         let shared = !widget.resource_id().starts_with("android:") && !widget.id().is_empty();
         let twins =
             if shared { hash((offers[index].action(), widget.id(), widget.label())) } else { key };
-        Name { key, family: if data { among_peers } else { key }, twins }
+        Name { key, family: if data { among_peers } else { family }, twins }
     };
     widgets.iter().enumerate().map(name).collect()
 }
 
 /// The first plain text, which tells one "OK" or "Next" from another.
-fn question(screen: &Screen) -> u64 {
+fn question(screen: &Screen) -> String {
     let plain =
         |text: &Widget<'_>| !text.takes_touch() && !text.ancestors().any(Widget::takes_touch);
     let first = screen.widgets().filter(|widget| !widget.text().is_empty()).find(plain);
-    hash(first.map(|text| mask_numbers(text.text())))
+    mask_numbers(first.map_or("", Widget::text))
 }
 
 fn shape(widget: Widget<'_>) -> u64 {

@@ -1,5 +1,6 @@
 //! The graph as a guide for the minimiser.
 
+use std::cell::OnceCell;
 use std::collections::VecDeque;
 
 use petgraph::graph::NodeIndex;
@@ -9,6 +10,7 @@ use reenact_ui::{Action, Key, Run, Screen, Step};
 use rustc_hash::FxHashSet;
 
 use super::AppGraph;
+use crate::sight::Sight;
 
 impl Guide for AppGraph {
     /// The shortest known ways to the run's last step: to any screen of its activity that has the
@@ -31,6 +33,7 @@ impl Guide for AppGraph {
         };
         let ending = |way: Vec<Step>| [way, vec![last.clone()]].concat();
         let mut shortcuts: Vec<_> = ways(start, screen, last).map(ending).collect();
+        shortcuts.extend(self.way_to_any_row(start, screen, last));
 
         let earlier = &transitions[..transitions.len() - 1];
         let here =
@@ -82,6 +85,26 @@ impl Guide for AppGraph {
 }
 
 impl AppGraph {
+    /// If `last` is done to a row, the shortest way to its list, and then to the first row there.
+    fn way_to_any_row(&self, start: NodeIndex, screen: &Screen, last: &Step) -> Option<Vec<Step>> {
+        let sight = Sight::of(screen);
+        let name =
+            Some(sight.names[sight.offer_of(last)?]).filter(|name| name.family != name.key)?;
+        let found = OnceCell::new();
+        let has_row = |node: NodeIndex| {
+            let other = (self.graph[node].activity() == screen.activity())
+                .then(|| Sight::of(&self.graph[node]));
+            let step = other.and_then(|other| {
+                let offer = other.names.iter().position(|known| known.family == name.family)?;
+                Some(other.screen.step(&other.offers[offer].with_action(last.action().clone())))
+            });
+            step.is_some_and(|step| found.set(step).is_ok())
+        };
+        let mut way = self.way(start, has_row)?;
+        way.push(found.into_inner()?);
+        Some(way)
+    }
+
     /// The fewest steps from `from` to a screen that is `wanted`.
     fn way(&self, from: NodeIndex, wanted: impl Fn(NodeIndex) -> bool) -> Option<Vec<Step>> {
         let mut seen = FxHashSet::from_iter([from]);

@@ -48,8 +48,11 @@ impl Cursor {
             None => self.stack.push(node),
         }
         let kept = |form: &Form| {
+            // A menu or a dialog hides the form without emptying it.
+            let hidden =
+                map.nodes[node].transient && !map.nodes[node].fillings.contains(&form.filling);
             form.activity == map.nodes[node].activity
-                && form.echo.as_deref().is_none_or(|text| has_in_field(screen, text))
+                && (hidden || form.echo.as_deref().is_none_or(|text| has_in_field(screen, text)))
         };
         self.form = self.form.take().filter(kept);
     }

@@ -16,6 +16,8 @@ weights! {
     VALID = 0.1;
     /// The odds for a value that only the kind of exception suggests.
     SUGGESTED = 0.02;
+    /// A form that the user gave values for is most likely on the way.
+    GIVEN = 5.0;
     NEXT_VALUE = 0.5;
     NEXT_FIELD = 0.5;
     /// A suspect value with the other fields filled, against that value alone.
@@ -29,13 +31,11 @@ pub(super) struct Filling {
     /// Each field's key, and what to type.
     pub(super) entries: Vec<(u64, Action)>,
     pub(super) odds: f64,
-    /// It has no suspect value, so it may open what lies behind the form.
-    pub(super) valid: bool,
+    /// The odds that it opens what lies behind the form. None, with a suspect value in it.
+    pub(super) open: f64,
     pub(super) uses: u32,
     /// How often it was typed since it last led to a new try.
     pub(super) futile: i32,
-    /// The best worth that was left on other screens when it was last in the form.
-    pub(super) leftover: f64,
 }
 
 impl Map {
@@ -53,13 +53,19 @@ impl Map {
             return known.clone();
         }
         let first = self.fillings.len();
-        let mut add = |entries, odds, valid| {
-            self.fillings.push(Filling { entries, odds, valid, uses: 0, futile: 0, leftover: 0.0 });
+        let mut add = |entries, odds, open| {
+            self.fillings.push(Filling { entries, odds, open, uses: 0, futile: 0 });
         };
         let valid: Vec<_> =
             fields.iter().map(|&(key, field)| (key, fitting(goal, field))).collect();
         let watches_text = goal.triggers().contains(&Trigger::TextChange);
-        add(valid.clone(), if watches_text { 0.5 } else { *VALID }, true);
+        let given =
+            valid.iter().any(|(_, value)| goal.config().inputs.values().any(|own| own == value));
+        add(
+            valid.clone(),
+            if watches_text { 0.5 } else { *VALID },
+            if given { *GIVEN } else { 1.0 },
+        );
 
         let methods = goal.clues().map_or(&[][..], |clues| clues.methods());
         let methods: Vec<_> = methods.iter().map(|method| terms(method.name())).collect();
@@ -86,11 +92,11 @@ impl Map {
                 let odds = by_value * NEXT_FIELD.powi(place);
                 let suspect = (key, Action::type_text(value));
                 if fields.len() > 1 && (place == 0 && quoted || watches_text) {
-                    add(vec![suspect.clone()], odds, false);
+                    add(vec![suspect.clone()], odds, 0.0);
                 }
                 let others = valid.iter().filter(|(other, _)| *other != key).cloned();
                 let shared = if fields.len() > 1 { *WITH_THE_REST } else { 1.0 };
-                add(others.chain([suspect]).collect(), odds * shared, false);
+                add(others.chain([suspect]).collect(), odds * shared, 0.0);
             }
         }
         self.forms.insert(form, first..self.fillings.len());

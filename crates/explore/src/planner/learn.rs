@@ -22,7 +22,7 @@ impl Planner {
         let (here, action, effect) =
             (cursor.here(), transition.step().action(), transition.effect());
         let map = &mut self.map;
-        let (known_moves, known_nodes) = (map.moves.len(), map.nodes.len());
+        let (known_moves, known_families) = (map.moves.len(), map.families.len());
         let target = match effect {
             Effect::Stayed => {
                 Target::Node(map.node(transition.goal(), transition.after, &mut self.scorers))
@@ -31,9 +31,10 @@ impl Planner {
         };
         if let Some((slot, intended)) = cursor.doing.take() {
             let reward = match () {
-                () if map.nodes.len() == known_nodes => 0.0,
-                () if map.layouts.insert(transition.after().state(Detail::Layout)) => 1.0,
-                () if map.moves.len() > known_moves => *NEW_ROWS,
+                () if map.families.len() > known_families => 1.0,
+                () if map.moves.len() > known_moves && matches!(action, Action::Scroll { .. }) => {
+                    *NEW_ROWS
+                }
                 () => 0.0,
             };
             // Offline, a move that does nothing has not shown what it does otherwise.
@@ -71,7 +72,6 @@ impl Planner {
         for screen in graph.screens() {
             let sight = eye.see(goal, screen);
             let node = self.map.node(goal, &sight, &mut self.scorers);
-            self.map.layouts.insert(screen.state(Detail::Layout));
             sights.insert(screen, (sight, node));
         }
         for (before, step, after) in graph.transitions() {
@@ -80,7 +80,9 @@ impl Planner {
             let key = sight.offer_of(step).map(|offer| sight.names[offer].key);
             if let Some(slot) = key.and_then(|key| self.map.slot_of(*from, key)) {
                 // The form was most likely filled in when its button led on.
-                let filling = self.map.nodes[*from].fillings.clone().next().filter(|_| from != to);
+                let node = &self.map.nodes[*from];
+                let filling =
+                    node.fillings.clone().next().filter(|_| from != to && node.slots[slot].submits);
                 self.map.note_edge(
                     *from,
                     slot,
@@ -141,7 +143,7 @@ impl Map {
             Target::Lost => None,
         };
         let known = &self.nodes[node].slots[slot];
-        let filling = filling.filter(|f| known.submits && self.nodes[node].fillings.contains(f));
+
         let moved = landed != Some(node);
         let earlier =
             known.edges.iter().find(|e| e.filling == filling && e.target != Target::Node(node));
@@ -161,6 +163,7 @@ impl Map {
         if leaves {
             self.exits.insert(made.twins);
         }
+        made.fruitful |= reward > 0.0;
         family.enters_page |= enters_page;
         made.seen = made.seen.saturating_add(1);
         made.idle &= !moved;
@@ -172,7 +175,7 @@ impl Map {
         if slot.edges.is_empty() && made.like.is_some() && !moved {
             made.wrong_guesses = made.wrong_guesses.saturating_add(1);
         }
-        if moved && filling.is_none() && !slot.toggles {
+        if moved && !(slot.submits && filling.is_some()) && !slot.toggles {
             made.like = made.like.or(landed);
         }
         let mut edges = slot.edges.iter_mut();

@@ -32,7 +32,6 @@ pub(super) struct Map {
     pub(super) forms: FxHashMap<u64, Range<usize>>,
     /// The twins of which one has led to another activity.
     pub(super) exits: FxHashSet<u64>,
-    pub(super) layouts: FxHashSet<StateId>,
 }
 
 /// A screen.
@@ -45,6 +44,7 @@ pub(super) struct Node {
     pub(super) transient: bool,
     pub(super) on_page: bool,
     pub(super) is_prompt: bool,
+    pub(super) has_switches: bool,
     pub(super) affinity: f64,
     pub(super) fillings: Range<usize>,
     /// Where Back led, if not where the way here suggests.
@@ -66,6 +66,8 @@ pub(super) struct Move {
     pub(super) wrong_guesses: u16,
     /// It has never changed anything, which a lost tap would explain too.
     pub(super) idle: bool,
+    /// It has opened something new.
+    pub(super) fruitful: bool,
     /// It raised another crash, left the app or was refused.
     pub(super) spoiled: bool,
 }

@@ -134,11 +134,11 @@ impl Planner {
         Some(turn.screen().step(&turn.offers()[offer].with_action(action)))
     }
 
-    fn plan(&mut self, turn: &Turn<'_>, cursor: &Cursor) -> Option<Plan> {
+    fn plan(&self, turn: &Turn<'_>, cursor: &Cursor) -> Option<Plan> {
         let (goal, map) = (turn.goal(), &self.map);
         let appraiser = Appraiser {
             map,
-            has_page: goal.activity().is_some(),
+            has_page: goal.activity().is_some() || map.found_page,
             crashes_on_entry: goal.hints(Condition::Enter) || goal.triggers().is_empty(),
             salt: self.salt.unwrap_or_default(),
             claimed: self.cursors.values().filter_map(|other| other.claim).collect(),
@@ -151,7 +151,6 @@ impl Planner {
                 best = Some(Plan { rate, way, context, then });
             }
         };
-        let mut leftover = 0.0_f64;
         for (rank, way) in Ways::new(map, cursor, &self.back, restart_cost).enumerate() {
             let node = &map.nodes[way.node];
             let stakes = appraiser.stakes(node);
@@ -178,43 +177,26 @@ impl Planner {
                 );
             }
             let typed = cursor.filling().filter(|_| way.keeps_form);
-            if let Some(filling) = typed {
-                let belief = filled(map, filling, primary);
-                let batch = batch(belief);
-                if !node.fillings.contains(&filling) {
-                    leftover = leftover.max(batch.rate(way.cost, 0.0));
-                }
-                consider(
-                    batch.rate(cost(belief.context), 0.0),
-                    way,
-                    belief.context,
-                    FirstStep::Slot(batch.best_slot),
-                );
-            }
+            let passed = way.form.map_or(0..0, |form| map.nodes[form].fillings.clone());
             for filling in
-                node.fillings.clone().filter(|&filling| Some(filling) != typed).take(beliefs)
+                typed.into_iter().chain(passed.filter(|&f| Some(f) != typed).take(beliefs))
             {
                 let (belief, known) = (filled(map, filling, primary), &map.fillings[filling]);
-                let mut batch = batch(belief);
-                batch.add(0, known.leftover);
-                let typing = typing_worth(&appraiser, way, stakes, filling, belief);
-                let rate = batch.rate(cost(belief.context) + known.entries.len() as f64, typing);
-                consider(
-                    rate * FUTILE.powi(known.futile),
-                    way,
-                    belief.context,
-                    FirstStep::Fill(filling),
-                );
+                let batch = batch(belief);
+                let (cost, then) = (cost(belief.context), FirstStep::Slot(batch.best_slot));
+                if Some(filling) == typed {
+                    consider(batch.rate(cost, 0.0), way, belief.context, then);
+                } else if let Some(filled) = way.filling(map, filling, cursor.here()) {
+                    let typing = typing_worth(&appraiser, way, stakes, filling, belief);
+                    let rate = batch.rate(cost + filled.cost - way.cost, typing);
+                    consider(rate * FUTILE.powi(known.futile), filled, belief.context, then);
+                }
             }
         }
         if goal.hints(Condition::Launch) {
-            let way =
-                Way { node: map.start, cost: 0.0, first: FirstStep::Restart, keeps_form: false };
+            let way = Way::to(map, map.start, restart_cost, FirstStep::Restart);
             let rate = *LAUNCH * 0.5_f64.powi(self.launches) / restart_cost;
             consider(rate, way, Context::default(), FirstStep::None);
-        }
-        if let Some(filling) = cursor.filling() {
-            self.map.fillings[filling].leftover = leftover;
         }
         best
     }
@@ -223,7 +205,7 @@ impl Planner {
 fn filled(map: &Map, filling: usize, device: u8) -> Belief {
     let known = &map.fillings[filling];
     let context = Context { device, filling: Some(filling as u32) };
-    Belief { context, hit: known.odds, open: if known.valid { 1.0 } else { 0.0 } }
+    Belief { context, hit: known.odds, open: known.open }
 }
 
 /// The worth of the typing itself: it may open suggestions, or crash a watcher of the text.
@@ -238,8 +220,11 @@ fn typing_worth(
     if known.uses > 0 {
         return 0.0;
     }
-    let tested =
-        if known.valid { &known.entries[..] } else { &known.entries[known.entries.len() - 1..] };
+    let tested = if known.open > 0.0 {
+        &known.entries[..]
+    } else {
+        &known.entries[known.entries.len() - 1..]
+    };
     let slots = tested.iter().filter_map(|(key, _)| map.slot_of(way.node, *key));
     slots.map(|slot| appraiser.worth_of_any(&map.nodes[way.node].slots[slot], stakes, belief)).sum()
 }

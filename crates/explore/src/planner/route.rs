@@ -31,11 +31,29 @@ pub(super) struct Way {
     pub(super) first: FirstStep,
     /// What is typed now is still there at the end.
     pub(super) keeps_form: bool,
+    /// The last screen on the way, within the activity, whose form could be filled in passing.
+    pub(super) form: Option<NodeId>,
+}
+
+impl Way {
+    pub(super) fn to(map: &Map, node: NodeId, cost: f64, first: FirstStep) -> Self {
+        let form = (!map.nodes[node].fillings.is_empty()).then_some(node);
+        Self { node, cost, first, keeps_form: first == FirstStep::None, form }
+    }
+
+    /// The same way, with this filling typed as it passes the form. `here` is where it starts.
+    pub(super) fn filling(self, map: &Map, filling: usize, here: NodeId) -> Option<Self> {
+        let form = self.form.filter(|&form| map.nodes[form].fillings.contains(&filling))?;
+        let first = if form == here { FirstStep::Fill(filling) } else { self.first };
+        let cost = self.cost + map.fillings[filling].entries.len() as f64;
+        Some(Self { cost, first, keeps_form: false, ..self })
+    }
 }
 
 /// Dijkstra's search over known edges, guessed edges, Back and a restart.
 pub(super) struct Ways<'a> {
     map: &'a Map,
+    here: NodeId,
     filling: Option<usize>,
     best: Vec<Option<Way>>,
     /// A positive float orders as its bits do.
@@ -45,21 +63,15 @@ pub(super) struct Ways<'a> {
 impl<'a> Ways<'a> {
     pub(super) fn new(map: &'a Map, cursor: &Cursor, back: &BackHabit, restart_cost: f64) -> Self {
         let (best, queue) = (vec![None; map.nodes.len()], BinaryHeap::new());
-        let mut ways = Self { map, filling: cursor.filling(), best, queue };
-        let mut way =
-            Way { node: cursor.here(), cost: 0.0, first: FirstStep::None, keeps_form: true };
+        let mut ways = Self { map, here: cursor.here(), filling: cursor.filling(), best, queue };
+        let mut way = Way::to(map, cursor.here(), 0.0, FirstStep::None);
         ways.offer(way);
         let mut stack = &cursor.stack[..];
         while let Some(place) = back.predict(map, stack) {
             stack = &stack[..=place];
             way = ways.extend(way, stack[place], *BACK_EDGE, FirstStep::Back);
         }
-        ways.offer(Way {
-            node: map.start,
-            cost: restart_cost,
-            first: FirstStep::Restart,
-            keeps_form: false,
-        });
+        ways.offer(Way::to(map, map.start, restart_cost, FirstStep::Restart));
         ways
     }
 
@@ -73,8 +85,10 @@ impl<'a> Ways<'a> {
     fn extend(&mut self, way: Way, node: NodeId, cost: f64, step: FirstStep) -> Way {
         let first = if way.first == FirstStep::None { step } else { way.first };
         let stays = self.map.nodes[node].activity == self.map.nodes[way.node].activity;
-        let longer =
-            Way { node, cost: way.cost + cost, first, keeps_form: way.keeps_form && stays };
+        let mut longer = Way::to(self.map, node, way.cost + cost, first);
+        if stays {
+            (longer.keeps_form, longer.form) = (way.keeps_form, longer.form.or(way.form));
+        }
         self.offer(longer);
         longer
     }
@@ -100,18 +114,15 @@ impl<'a> Ways<'a> {
                 let unreliable =
                     f64::from(alike.map(|e| e.count).sum::<u32>()) / f64::from(edge.count);
                 let cost = unreliable * unreliable;
-                match edge.filling.filter(|&needed| !keeps_form || self.filling != Some(needed)) {
-                    Some(needed) => {
-                        let cost = cost + map.fillings[needed].entries.len() as f64;
-                        self.extend(
-                            Way { keeps_form: false, ..way },
-                            target,
-                            cost,
-                            FirstStep::Fill(needed),
-                        )
-                    }
-                    None => self.extend(way, target, cost, FirstStep::Slot(index)),
-                };
+                // What was in the form is taken to matter where the move sends it, or did
+                // something else without it.
+                let matters =
+                    slot.submits || slot.edges.iter().any(|other| other.filling.is_none());
+                let needed =
+                    edge.filling.filter(|&f| matters && !(keeps_form && self.filling == Some(f)));
+                if let Some(way) = needed.map_or(Some(way), |f| way.filling(map, f, self.here)) {
+                    self.extend(way, target, cost, FirstStep::Slot(index));
+                }
             }
         }
     }

@@ -44,9 +44,10 @@ impl Map {
             slots.extend(self.uninvited_slots(goal, screen));
             slots.extend(self.event_slots(goal, screen, !fillings.is_empty()));
         }
-        let on_page = goal.activity().is_some() && goal.is_crash_page(screen);
+        let on_page = goal.is_crash_page(screen);
         self.found_page |= on_page;
         self.nodes.push(Node {
+            has_switches: slots.iter().any(|slot| slot.toggles),
             slots,
             activity: hash(screen.activity()),
             page: hash((screen.activity(), screen.fragments(), screen.title())),
@@ -155,12 +156,13 @@ impl Map {
         }
         if has_fields {
             let key = hash((layout, Key::ENTER));
+            let name = Name { family: hash((screen.activity(), Key::ENTER)), ..Name::alone(key) };
             let hit = if goal.triggers().contains(&Trigger::EditorAction) {
                 2.0
             } else {
                 *UNHINTED_EVENT
             };
-            let enter = self.slot(Name::alone(key), Act::Step(key_press(Key::ENTER)), hit, 0.02);
+            let enter = self.slot(name, Act::Step(key_press(Key::ENTER)), hit, 0.02);
             slots.push(Slot { submits: true, ..enter });
         }
         if goal.config().deep_links && goal.supports(Capability::OpenLink) {
@@ -199,6 +201,7 @@ impl Map {
                 like: None,
                 wrong_guesses: 0,
                 idle: true,
+                fruitful: false,
                 spoiled: false,
             });
             self.moves.len() - 1

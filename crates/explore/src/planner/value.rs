@@ -21,6 +21,9 @@ weights! {
     ELSEWHERE_OPEN = 0.02;
     /// A switch on the crash's page, in a combination that it has not been flipped in.
     COMBINATION = 0.1;
+    COMBINATION_HIT = 0.2;
+    ELSEWHERE_IDLE = 0.02;
+    GATED = 0.05;
     /// A move does something else on the same screen the next time.
     AGAIN = 0.01;
     /// How fast the untried rows of a list lose worth as others are tried.
@@ -49,7 +52,8 @@ pub(super) struct Stakes {
     hit: f64,
     open: f64,
     steers: bool,
-    near_crash: bool,
+    /// Its switches are worth trying in every combination.
+    combines: bool,
 }
 
 impl Appraiser<'_> {
@@ -63,7 +67,8 @@ impl Appraiser<'_> {
             () => (*OFF_PAGE_HIT, akin * *OFF_PAGE_OPEN),
         };
         let near_crash = node.on_page || node.affinity > 0.5 && !self.has_page;
-        Stakes { hit, open, steers: node.on_page || !self.map.found_page, near_crash }
+        let steers = node.on_page || !self.map.found_page;
+        Stakes { hit, open, steers, combines: near_crash && node.has_switches }
     }
 
     /// A field's worth is that of the fillings, so here it has none.
@@ -75,57 +80,85 @@ impl Appraiser<'_> {
     }
 
     pub(super) fn worth_of_any(&self, slot: &Slot, stakes: Stakes, belief: Belief) -> f64 {
-        let made = &self.map.moves[slot.id];
         if self.claimed.contains(&slot.id) {
             return 0.0;
         }
-        let family = &self.map.families[made.family];
-        let context = belief.context;
-        let anywhere = made.tries.get(context);
-        let here = if anywhere == 0 { 0 } else { slot.tries.get(context) };
+        let made = &self.map.moves[slot.id];
+        let anywhere = made.tries.get(belief.context);
+        let here = if anywhere == 0 { 0 } else { slot.tries.get(belief.context) };
         let lost_tap = if made.idle { self.map.drop_rate() } else { 0.0 };
-        let fresh = |anywhere: u16, here: u16, elsewhere: f64, again: f64| match (anywhere, here) {
-            (0, _) => 1.0,
-            (_, 0) => (elsewhere / f64::from(anywhere)).max(lost_tap.powi(anywhere.into())),
-            _ => again.max(lost_tap).powi(here.max(if made.idle { anywhere } else { 0 }).into()),
-        };
-        let sends = slot.submits && context.filling.is_some();
-
-        let entry = if family.enters_page && self.crashes_on_entry { *ENTER } else { 0.0 };
-        let fatigue = 1.0 + *ROW_FATIGUE * f64::from(family.tries.get(context));
-        // Once a well-named widget has failed, the name more likely belongs to one not yet seen.
-        let failed = slot.hit > 1.0 && !sends && (anywhere > 0 || belief.hit < 0.05);
-        let named = if failed { slot.hit.powf(*DOUBT) } else { slot.hit };
-        let hit = (named * stakes.hit + entry) * if sends { *SUBMIT_HIT } else { 1.0 } / fatigue;
-        let hit = belief.hit * hit * fresh(anywhere, here, *ELSEWHERE_HIT, *AGAIN);
-
-        let open = if belief.open == 0.0
-            || context.filling.is_some() && !slot.submits && !matches!(made.act, Act::Field)
-        {
-            0.0
-        } else {
-            let (anywhere, here, odds) = if sends {
-                (anywhere, here, *SUBMIT_OPEN)
-            } else {
-                (
-                    anywhere.max(made.seen),
-                    here.max(slot.edges.len() as u16),
-                    family.q * if self.map.twin_left_page(made) { *TWIN } else { 1.0 },
-                )
-            };
-            let elsewhere =
-                if slot.toggles && stakes.near_crash { *COMBINATION } else { *ELSEWHERE_OPEN };
-            let toward = if stakes.steers { slot.toward } else { 1.0 };
-            belief.open
-                * stakes.open
-                * slot.open
-                * toward
-                * odds
-                * fresh(anywhere, here, elsewhere, 0.001)
-        };
-
+        let tries = Tried { anywhere, here, lost_tap };
+        let worth = self.hit(slot, stakes, belief, tries) + self.open(slot, stakes, belief, tries);
         let noise = (made.key ^ self.salt).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 48;
         let spoiled = if made.spoiled { *AGAIN } else { 1.0 };
-        (hit + open) * spoiled * (1.0 + *TIE_BREAK * noise as f64 / 65536.0)
+        worth * spoiled * (1.0 + *TIE_BREAK * noise as f64 / 65536.0)
+    }
+
+    /// The odds that the move raises the crash.
+    fn hit(&self, slot: &Slot, stakes: Stakes, belief: Belief, tries: Tried) -> f64 {
+        let family = &self.map.families[self.map.moves[slot.id].family];
+        let sends = slot.submits && belief.context.filling.is_some();
+        // Once a well-named widget has failed, the name more likely belongs to one not yet seen.
+        let failed = slot.hit > 1.0 && !sends && (tries.anywhere > 0 || belief.hit < 0.05);
+        let named = if failed { slot.hit.powf(*DOUBT) } else { slot.hit };
+        let entry = if family.enters_page && self.crashes_on_entry { *ENTER } else { 0.0 };
+        let odds = (named * stakes.hit + entry) * if sends { *SUBMIT_HIT } else { 1.0 };
+        let fatigue = 1.0 + *ROW_FATIGUE * f64::from(family.tries.get(belief.context));
+        let elsewhere =
+            if slot.submits && stakes.combines { *COMBINATION_HIT } else { *ELSEWHERE_HIT };
+        belief.hit * odds / fatigue * tries.freshness(elsewhere, *AGAIN)
+    }
+
+    /// The worth of what the move may open.
+    fn open(&self, slot: &Slot, stakes: Stakes, belief: Belief, mut tries: Tried) -> f64 {
+        if belief.open == 0.0 {
+            return 0.0;
+        }
+        let made = &self.map.moves[slot.id];
+        let mut odds = self.map.families[made.family].q;
+        if belief.context.filling.is_none() || matches!(made.act, Act::Field) {
+            tries.anywhere = tries.anywhere.max(made.seen);
+            tries.here = tries.here.max(slot.edges.len() as u16);
+        } else if slot.submits {
+            odds *= *SUBMIT_OPEN;
+        } else {
+            // What came to nothing may have been waiting for the form.
+            odds *= if made.seen > 0 && !made.fruitful { *GATED } else { 0.0 };
+        }
+        let twin = if self.map.twin_left_page(made) { *TWIN } else { 1.0 };
+        let toward = if stakes.steers { slot.toward } else { 1.0 };
+        let elsewhere = match () {
+            () if slot.toggles && stakes.combines => *COMBINATION,
+            () if made.idle => *ELSEWHERE_IDLE,
+            () => *ELSEWHERE_OPEN,
+        };
+        belief.open
+            * stakes.open
+            * slot.open
+            * toward
+            * odds
+            * twin
+            * tries.freshness(elsewhere, 0.001)
+    }
+}
+
+/// How often a move has been tried in one context.
+#[derive(Clone, Copy)]
+struct Tried {
+    anywhere: u16,
+    here: u16,
+    /// The chance that a try which did nothing was lost by the device.
+    lost_tap: f64,
+}
+
+impl Tried {
+    /// What is left of its worth, given what one try elsewhere and one here would leave.
+    fn freshness(self, elsewhere: f64, again: f64) -> f64 {
+        let left = match (self.anywhere, self.here) {
+            (0, _) => return 1.0,
+            (anywhere, 0) => elsewhere / f64::from(anywhere),
+            (_, here) => again.powi(here.into()),
+        };
+        if self.lost_tap > 0.0 { left.max(self.lost_tap.powi(self.anywhere.into())) } else { left }
     }
 }

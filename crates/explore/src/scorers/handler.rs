@@ -90,6 +90,11 @@ fn names(goal: &Goal) -> Vec<(Vec<Term>, f64)> {
         .map(|method| (terms(method.name()), if in_page(method.class()) { 1.0 } else { *DEEP }))
         .collect();
     names.extend(clues.names().iter().map(|name| (terms(name), 0.9)));
+    let exceptions = goal.crash().into_iter().flat_map(|crash| crash.exceptions());
+    let messages = exceptions.filter_map(|exception| exception.message());
+    let quoted = messages.flat_map(|message| message.split(['\'', '"']).skip(1).step_by(2));
+    // The app's data, which may be on the screen; the runtime quotes signatures and classes.
+    names.extend(quoted.filter(|text| !text.contains(['.', '('])).map(|text| (terms(text), 0.7)));
     names.retain(|(terms, _)| !terms.is_empty());
     names
 }

@@ -47,10 +47,13 @@ impl Scorer for PageWords {
 
     fn score(&mut self, goal: &Goal, screen: &Screen, offers: &[Offer]) -> Vec<f64> {
         let wanted = self.wanted.get_or_insert_with(|| Wanted::new(goal));
-        let arrived = goal.activity().is_some() && goal.is_crash_page(screen);
+        let arrived = goal.is_crash_page(screen);
         let activity = if arrived { &[][..] } else { &wanted.activity };
-        let parts =
-            if goal.parts().any(|part| shows(screen, part)) { &[][..] } else { &wanted.parts };
+        let parts = if goal.parts().next().is_none_or(|innermost| shows(screen, innermost)) {
+            &[][..]
+        } else {
+            &wanted.parts
+        };
         if arrived && parts.is_empty() {
             return vec![0.0; offers.len()];
         }
@@ -67,8 +70,8 @@ impl Scorer for PageWords {
                 _ => &[],
             };
             let doors = || said[0].iter().chain(&said[1]).chain(by_role);
-            let is_door =
-                names().flat_map(|(name, _)| name).any(|t| doors().any(|d| t.lives_behind(d)));
+            let is_door = !arrived
+                && names().flat_map(|(name, _)| name).any(|t| doors().any(|d| t.lives_behind(d)));
             let names_a_page = wanted.other_activities.iter().any(|(class, name)| {
                 screen.activity() != Some(class) && widget_agreement(name, &said) > 0.6
             });
