@@ -26,8 +26,6 @@ use crate::{input, interrupt};
 pub(crate) struct Replay {
     /// The script, or - for standard input
     script: PathBuf,
-    #[command(flatten)]
-    devices: DeviceFlags,
     /// How often to play it
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u32).range(1..))]
     times: u32,
@@ -43,6 +41,8 @@ pub(crate) struct Replay {
     /// Write the screens and steps to DIR/run
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
+    #[command(flatten)]
+    devices: DeviceFlags,
 }
 
 #[derive(Serialize)]

@@ -1,11 +1,12 @@
 //! `reenact reproduce` and `reenact demo`
 
 mod flags;
+mod many;
 mod single;
 
 use std::path::PathBuf;
 
-use anyhow::{Context, bail};
+use anyhow::{Context, bail, ensure};
 use reenact::crash::{self, Crash};
 use reenact::sim::demo;
 
@@ -30,6 +31,10 @@ pub(crate) struct Reproduce {
 
 impl Reproduce {
     pub(crate) fn run(self, output: &Output) -> anyhow::Result<Answer> {
+        if self.crash.is_dir() {
+            ensure!(self.pick.is_none(), "--pick takes one crash of a file, not of a folder");
+            return many::run(&self.crash, &self.search, output);
+        }
         let name = input::name(&self.crash);
         let crashes = crash::read(input::open(&self.crash)?).with_context(|| name.clone())?;
         let (number, count) = (self.pick.unwrap_or(1) as usize, crashes.len());

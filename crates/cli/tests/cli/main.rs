@@ -5,5 +5,8 @@ mod crowd;
 mod doctor;
 mod oracle;
 mod profile;
+mod replay;
+mod reproduce;
+mod suite;
 mod support;
 mod touch;

@@ -6,7 +6,7 @@ use std::collections::VecDeque;
 use petgraph::graph::NodeIndex;
 use petgraph::visit::EdgeRef;
 use reenact_replay::Guide;
-use reenact_ui::{Action, Key, Run, Screen, Step};
+use reenact_ui::{Action, Key, PageType, Run, Screen, Step};
 use rustc_hash::FxHashSet;
 
 use super::AppGraph;
@@ -36,6 +36,17 @@ impl Guide for AppGraph {
         shortcuts.extend(self.way_to_any_row(start, screen, last));
 
         let earlier = &transitions[..transitions.len() - 1];
+        let on_row = |(before, step, _): &&(&Screen, &Step, &Screen)| {
+            step.target(before).is_some_and(|w| w.row().is_some())
+        };
+        if let Some(&(list, step, opened)) =
+            earlier.iter().rev().find(|t| on_row(t) && t.0.page_type() == PageType::General)
+            && let Some(way) = self.way_to_any_row(start, list, step)
+            && let Some(onward) =
+                self.find(opened).and_then(|opened| ways(opened, screen, last).next())
+        {
+            shortcuts.push(ending([way, onward].concat()));
+        }
         let here =
             earlier.iter().rev().take_while(|(before, ..)| before.activity() == screen.activity());
         let typed =

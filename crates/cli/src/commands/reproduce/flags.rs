@@ -16,8 +16,6 @@ use crate::output::Output;
 
 #[derive(clap::Args)]
 pub(super) struct SearchFlags {
-    #[command(flatten)]
-    devices: DeviceFlags,
     /// The R8 or ProGuard mapping of the build
     #[arg(long, value_name = "FILE")]
     mapping: Option<PathBuf>,
@@ -48,6 +46,8 @@ pub(super) struct SearchFlags {
     /// Where the script and reports go; an earlier result there moves to DIR/earlier
     #[arg(long, value_name = "DIR", default_value = "reenact-out")]
     out: PathBuf,
+    #[command(flatten)]
+    devices: DeviceFlags,
     #[command(flatten)]
     model: ModelFlags,
 }
@@ -133,13 +133,10 @@ impl Work {
 
 /// The crash with its names restored, and a warning where they cannot be.
 pub(super) fn retrace(crash: Crash, mapping: Option<&Mapping>, output: &Output) -> Crash {
-    match mapping {
-        Some(mapping) if !mapping.fits(&crash) => {
-            output.warn("the mapping does not fit this trace; is it from another build?")
-        }
-        None if crash.looks_obfuscated() => output
-            .warn("the trace looks obfuscated; --mapping would let its names guide the search"),
-        _ => {}
+    if let Some(misfit) = mapping.and_then(|mapping| mapping.misfit(&crash)) {
+        output.warn(format_args!("the mapping does not fit: {misfit}"));
+    } else if mapping.is_none() && crash.looks_obfuscated() {
+        output.warn("the trace looks obfuscated; --mapping would let its names guide the search");
     }
     mapping.map(|mapping| mapping.retrace(&crash)).unwrap_or(crash)
 }

@@ -1,0 +1,87 @@
+//! Reproducing a folder of reports.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use anyhow::Context;
+use reenact::crash::{Bucket, Triage};
+use reenact::{Batch, Summary};
+
+use super::flags::SearchFlags;
+use super::single::answer;
+use crate::exit::Answer;
+use crate::output::Output;
+use crate::progress::Spinner;
+
+pub(super) fn run(reports: &Path, flags: &SearchFlags, output: &Output) -> anyhow::Result<Answer> {
+    let mapping = flags.mapping()?;
+    let triage = Triage::read(&[reports], mapping.as_deref());
+    let mut batch = Batch::new();
+    for unreadable in triage.unreadable() {
+        let file = unreadable.file().display().to_string();
+        output.warn(format_args!("{file}: {}", unreadable.reason()));
+        batch.pass_over(file, unreadable.reason().to_string());
+    }
+    triage
+        .buckets()
+        .iter()
+        .for_each(|bucket| batch.add(bucket.crash().clone(), bucket.files().len()));
+    let typical = of_commonest_app(triage.buckets());
+    let typical =
+        typical.with_context(|| format!("{} holds no crash report", reports.display()))?;
+    if triage.buckets().iter().any(|bucket| bucket.crash().looks_obfuscated()) {
+        output.warn("some traces look obfuscated; the right --mapping would let their names guide the search");
+    }
+
+    let mut work = flags.open(typical.crash().clone(), mapping, output)?;
+    for crash in batch.keep_app(work.sessions[0].device().app().package()) {
+        let package = crash.package().unwrap_or_default();
+        output.warn(format_args!(
+            "passing over a crash of another app, {package}: {}",
+            crash.title()
+        ));
+    }
+    let spinner = Spinner::start("Launching the app", output);
+    let tell = |summary: &Summary, earlier: bool| {
+        spinner.note(format_args!(
+            "{}{}",
+            line(summary),
+            if earlier { " (from an earlier run)" } else { "" }
+        ));
+    };
+    let summaries =
+        batch.run(&mut work.reproducer, &mut work.sessions, &work.folder, &spinner, tell);
+    drop(spinner);
+    let index = work.folder.path().join("index.html");
+    work.finish(output);
+    let summaries = summaries?;
+    output.result(&summaries, |out| {
+        let reproduced = summaries.iter().filter(|summary| summary.reason.is_none()).count();
+        writeln!(
+            out,
+            "Reproduced {reproduced} of {} crashes.\nIndex: {}",
+            summaries.len(),
+            index.display()
+        )
+    })?;
+    Ok(summaries.iter().map(answer).max_by_key(|answer| *answer as u8).unwrap_or(Answer::No))
+}
+
+/// The largest bucket of the app that most reports name.
+fn of_commonest_app(buckets: &[Bucket]) -> Option<&Bucket> {
+    let mut reports: BTreeMap<&str, usize> = BTreeMap::new();
+    for bucket in buckets {
+        if let Some(package) = bucket.crash().package() {
+            *reports.entry(package).or_default() += bucket.files().len();
+        }
+    }
+    let commonest = reports.into_iter().max_by_key(|(_, count)| *count).map(|(package, _)| package);
+    buckets.iter().find(|bucket| bucket.crash().package() == commonest)
+}
+
+fn line(summary: &Summary) -> String {
+    match summary.reason {
+        None => format!("reproduced in {} steps: {}", summary.steps.len(), summary.title),
+        Some(_) => format!("not reproduced: {}", summary.title),
+    }
+}
