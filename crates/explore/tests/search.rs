@@ -3,13 +3,14 @@
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use reenact_crash::Crash;
+use reenact_device::{App, Device, Input, Observation};
 use reenact_explore::{
     AppGraph, Budget, Choice, Config, Goal, Reproducer, Search, Strategy, Turn, strategies,
 };
 use reenact_replay::{Conclusion, Miss, Observer, Outcome, Progress, Session};
 use reenact_sim::Unreliable;
 use reenact_sim::demo::{self, Demo};
-use reenact_ui::{Action, Selector, Step};
+use reenact_ui::{Action, Flag, Rect, Screen, Selector, Step, View};
 
 fn crash(name: &str) -> Crash {
     let planted = demo::crashes().iter().find(|planted| planted.name() == name).unwrap();
@@ -90,19 +91,52 @@ fn no_strategy_can_touch_a_forbidden_widget() {
     assert!(outcome.coverage.avoided.contains(&"History".to_owned()));
 }
 
+/// An app of one button, which opens a browser that Back does not leave.
+struct Browsing {
+    app: App,
+    in_browser: bool,
+}
+
+impl Device for Browsing {
+    fn name(&self) -> &str {
+        "browsing"
+    }
+
+    fn app(&self) -> &App {
+        &self.app
+    }
+
+    fn restart(&mut self) -> Result<Observation, reenact_device::Error> {
+        self.in_browser = false;
+        self.observe()
+    }
+
+    fn perform(&mut self, input: &Input) -> Result<Observation, reenact_device::Error> {
+        self.in_browser |= matches!(input, Input::Tap(_));
+        self.observe()
+    }
+
+    fn observe(&mut self) -> Result<Observation, reenact_device::Error> {
+        let button = View::new("Button", Rect::new(0, 0, 9, 9)).flag(Flag::Clickable, true);
+        let package = if self.in_browser { "org.browser" } else { self.app.package() };
+        Ok(Observation::new(Screen::new([button.package(package)])))
+    }
+}
+
 #[test]
 fn outside_the_app_only_back_is_pressed() {
-    let mut sessions = [Session::new(Demo::sound())];
-    let goal = Goal::coverage(sessions[0].device(), Config::new());
-    let search = Search::new(goal, strategies::named("default").unwrap()).keeping_runs();
-    let mut search = search.with_budget(Budget::default().actions(400));
-    search.run(&mut sessions, &()).unwrap();
-    let inside =
-        |package: &str| package == demo::PACKAGE || package.contains("permissioncontroller");
-    let steps = search.runs().iter().flat_map(|run| run.transitions());
-    let outside: Vec<_> = steps.filter(|(screen, ..)| !inside(screen.package().unwrap())).collect();
-    assert!(!outside.is_empty());
-    outside.iter().for_each(|(_, step, _)| assert_eq!(step.description(), "Press Back"));
+    for name in strategies::NAMES {
+        let mut sessions = [Session::new(Browsing { app: App::new("a.b"), in_browser: false })];
+        let goal = Goal::coverage(sessions[0].device(), Config::new());
+        let search = Search::new(goal, strategies::named(name).unwrap()).keeping_runs();
+        let mut search = search.with_budget(Budget::default().actions(50));
+        search.run(&mut sessions, &()).unwrap();
+        let steps = search.runs().iter().flat_map(|run| run.transitions());
+        let outside = steps.filter(|(screen, ..)| screen.package() != Some("a.b"));
+        let mut outside: Vec<_> = outside.map(|(_, step, _)| step.description()).collect();
+        outside.dedup();
+        assert_eq!(outside, ["Press Back"], "{name}");
+    }
 }
 
 #[test]
