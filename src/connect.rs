@@ -27,6 +27,8 @@ pub fn open_with(name: &str, options: &Options) -> Result<Box<dyn Device>, Error
             let shell = Server::from_env()?.shell(Some(serial).filter(|it| !it.is_empty()))?;
             Ok(Box::new(AdbDevice::open(shell, options)?))
         }
+        #[cfg(feature = "appium")]
+        ("appium", url) => Ok(Box::new(reenact_device::appium::AppiumDevice::open(url, options)?)),
         #[cfg(feature = "sim")]
         ("sim", "demo") => Ok(Box::new(reenact_sim::demo::Demo::new())),
         #[cfg(feature = "sim")]

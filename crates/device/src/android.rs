@@ -7,6 +7,45 @@ pub(crate) mod overlay;
 pub(crate) mod package;
 pub(crate) mod target;
 
+use crate::Error;
+
+/// Why a device takes no more calls.
+pub(crate) enum Ended {
+    Lost(Error),
+    Closed,
+}
+
+impl Ended {
+    pub(crate) fn check(ended: Option<&Self>, name: &str) -> Result<(), Error> {
+        match ended {
+            Some(Self::Lost(error)) => Err(error.clone()),
+            Some(Self::Closed) => Err(Error::Lost(format!("{name} is closed"))),
+            None => Ok(()),
+        }
+    }
+
+    pub(crate) fn by<T>(result: &Result<T, Error>) -> Option<Self> {
+        let lost = result.as_ref().err().filter(|error| matches!(error, Error::Lost(_)));
+        lost.cloned().map(Self::Lost)
+    }
+}
+
+pub(crate) fn would_not_end(package: &str) -> Error {
+    Error::Glitch(format!("the system would not end {package}; a foreground service keeps it"))
+}
+
+pub(crate) fn is_loopback(host: &str) -> bool {
+    matches!(host, "localhost" | "127.0.0.1" | "::1" | "[::1]")
+}
+
+/// Whether cutting the network would cut adb's link to the device with this serial.
+///
+/// An emulator's link is a pipe, also where adb reaches it through a port on this computer.
+pub(crate) fn is_wireless(serial: &str, emulated: bool) -> bool {
+    let host = serial.rsplit_once(':').map(|(host, _)| host);
+    serial.contains("._tcp") || host.is_some_and(|host| !(emulated && is_loopback(host)))
+}
+
 /// The full class name in a component such as `org.example/.Main`.
 pub(crate) fn class_of(component: &str) -> Option<String> {
     let (package, class) = component.split_once('/')?;
@@ -29,4 +68,18 @@ pub(crate) fn excerpt(text: &str) -> String {
 fn shared_dumpsys(name: &str) -> String {
     let path = format!("{}/../../../shared/data/dumpsys/{name}.txt", env!("CARGO_MANIFEST_DIR"));
     reenact_files::decode(&std::fs::read(path).unwrap()).unwrap().into_owned()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_link_over_the_network_is_wireless() {
+        for serial in ["192.168.1.9:5555", "adb-R5CT-x._adb-tls-connect._tcp", "localhost:7401"] {
+            assert!(is_wireless(serial, false), "{serial}");
+        }
+        assert!(is_wireless("192.168.56.101:5555", true));
+        assert!(!is_wireless("127.0.0.1:5555", true) && !is_wireless("R5CT12ABCDE", false));
+    }
 }

@@ -35,6 +35,16 @@ impl Finding {
         Self { status: Status::Fails, ..Self::works(name, detail) }
     }
 
+    /// Of something that runs can do without.
+    #[cfg(any(feature = "adb", feature = "appium"))]
+    pub(crate) fn offered(name: &'static str, offered: bool, lack: &str, remedy: &str) -> Self {
+        if offered {
+            Self::works(name, "available")
+        } else {
+            Self::lacks(name, lack).with_remedy(remedy)
+        }
+    }
+
     /// Sets what a person can do about it.
     #[must_use]
     pub fn with_remedy(self, remedy: impl Into<String>) -> Self {

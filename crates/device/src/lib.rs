@@ -4,6 +4,9 @@
 //! for the screen to settle, and answers with an [`Observation`]: the screen, its activity, and
 //! what the app's crashes wrote to the log. It is slow, and any call can fail with an [`Error`].
 //!
+//! The features `adb` and `appium` add modules of those names, whose devices are opened with
+//! [`Options`]. [`conformance`] checks any device, your own included.
+//!
 //! ```
 //! use reenact_device::{Device, Error, Input};
 //!
@@ -21,6 +24,9 @@ pub mod adb;
 #[cfg_attr(not(all(feature = "adb", feature = "appium")), allow(dead_code))]
 mod android;
 mod app;
+#[cfg(feature = "appium")]
+pub mod appium;
+pub mod conformance;
 mod device;
 mod error;
 mod finding;

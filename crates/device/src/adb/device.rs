@@ -13,6 +13,7 @@ use super::settings::{AUTO_ROTATE, DATA, NIGHT, ROTATION, Settings, WIFI, each_p
 use super::shell::command;
 use super::{Shell, gestures, quote};
 use crate::android::package::Permissions;
+use crate::android::{Ended, would_not_end};
 use crate::{App, Capability, Device, Error, Input, Observation};
 
 /// The longest that one command waits for a late crash.
@@ -43,24 +44,13 @@ pub struct AdbDevice {
     pub(super) ended: Option<Ended>,
 }
 
-pub(super) enum Ended {
-    Lost(Error),
-    Closed,
-}
-
 impl AdbDevice {
     /// Runs `work` unless the device has been lost, so that nobody waits for it twice.
     fn guarded<T>(&mut self, work: impl FnOnce(&mut Self) -> Result<T, Error>) -> Result<T, Error> {
-        match &self.ended {
-            Some(Ended::Lost(error)) => return Err(error.clone()),
-            Some(Ended::Closed) => return Err(Error::Lost(format!("{} is closed", self.name))),
-            None => {}
-        }
-        work(self).inspect_err(|error| {
-            if matches!(error, Error::Lost(_)) {
-                self.ended = Some(Ended::Lost(error.clone()));
-            }
-        })
+        Ended::check(self.ended.as_ref(), &self.name)?;
+        let result = work(self);
+        self.ended = Ended::by(&result);
+        result
     }
 
     /// Runs an action. One that a frozen or dying app holds up is given up, for the look to explain.
@@ -226,9 +216,7 @@ impl AdbDevice {
         let again = format!("pidof {package} > /dev/null && sleep 1 && am kill {package}");
         let script = format!("am kill {package}; {again}; {again}; {again}; pidof {package}");
         if self.while_away(&script)?.value().is_some() {
-            let problem =
-                format!("the system would not end {package}: it has a foreground service");
-            return Err(Error::Glitch(problem));
+            return Err(would_not_end(package));
         }
         Ok(())
     }

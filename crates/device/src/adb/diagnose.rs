@@ -33,20 +33,36 @@ pub fn diagnose(shell: &Shell) -> Result<Vec<Finding>, Error> {
     findings.extend([screen(shell)?, input(shell)?, crashes(shell, &facts)?]);
 
     let settings = Settings::read(shell, facts.api_level)?;
-    let optional = |name, works, lack: &str, remedy: &str| match works {
-        true => Finding::works(name, "available"),
-        false => Finding::lacks(name, lack).with_remedy(remedy),
-    };
     let (no_offline, get_offline) = match facts.wireless {
         true => ("it would cut this wireless adb link", "Connect it by USB"),
         false => ("its network cannot be switched", "Use Android 8 or later"),
     };
     let pictured = picture(shell)?.is_some();
     findings.extend([
-        optional("screenshots", pictured, "no picture came", "Leave apps that forbid screenshots"),
-        optional("rotation", settings.knows(ROTATION), "`settings` does not answer", NO_INPUT),
-        optional("dark theme", settings.knows(NIGHT), "it has none", "Use Android 10 or later"),
-        optional("offline", settings.knows(WIFI) && !facts.wireless, no_offline, get_offline),
+        Finding::offered(
+            "screenshots",
+            pictured,
+            "no picture came",
+            "Leave apps that forbid screenshots",
+        ),
+        Finding::offered(
+            "rotation",
+            settings.knows(ROTATION),
+            "`settings` does not answer",
+            NO_INPUT,
+        ),
+        Finding::offered(
+            "dark theme",
+            settings.knows(NIGHT),
+            "it has none",
+            "Use Android 10 or later",
+        ),
+        Finding::offered(
+            "offline",
+            settings.knows(WIFI) && !facts.wireless,
+            no_offline,
+            get_offline,
+        ),
     ]);
     Ok(findings)
 }

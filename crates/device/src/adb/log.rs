@@ -5,14 +5,11 @@ use std::time::Duration;
 use super::batch::Reply;
 use super::{Shell, quote};
 use crate::Error;
-use crate::android::crashes::CrashWatch;
+use crate::android::crashes::{CrashWatch, MAX_PAUSES, PAUSE};
 
 pub(super) const CLOCK: &str = "date +%s";
 /// Readings overlap by this many seconds, in case the device's clock is set back.
 const OVERLAP: u64 = 60;
-const PAUSE: Duration = Duration::from_millis(100);
-/// A tombstone comes within five seconds of its signal, or not at all.
-const MAX_PAUSES: usize = 50;
 
 /// From the one that finds most to the one that every device has. ANRs are not in `crash`.
 const READERS: [&str; 2] =

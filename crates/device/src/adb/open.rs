@@ -5,14 +5,13 @@ use reenact_ui::manifest::Manifest;
 
 use super::batch::in_turn;
 use super::log::{CLOCK, Log};
-use super::server::is_loopback;
 use super::settings::{ANIMATIONS, JOURNAL, Settings};
 use super::shell::command;
 use super::{AdbDevice, Shell, install, look, quote};
 use crate::android::lock::Lock;
 use crate::android::package::{Package, Permissions};
 use crate::android::target::Target;
-use crate::android::{class_of, overlay};
+use crate::android::{class_of, is_wireless, overlay};
 use crate::{App, Error, Options};
 
 pub(super) const OWNER_FILE: &str = "/data/local/tmp/reenact.owner";
@@ -90,12 +89,6 @@ impl Facts {
             wide: size.is_some_and(|(width, height)| pixels(width) > pixels(height)),
         })
     }
-}
-
-/// An emulator's link is a pipe, also where adb reaches it through a port on this computer.
-fn is_wireless(serial: &str, emulated: bool) -> bool {
-    let host = serial.rsplit_once(':').map(|(host, _)| host);
-    serial.contains("._tcp") || host.is_some_and(|host| !(emulated && is_loopback(host)))
 }
 
 impl AdbDevice {
@@ -195,18 +188,4 @@ fn find_app(
 
 fn paths(list: &str) -> impl Iterator<Item = &str> {
     list.lines().filter_map(|line| line.trim().strip_prefix("package:"))
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_link_over_the_network_is_wireless() {
-        for serial in ["192.168.1.9:5555", "adb-R5CT-x._adb-tls-connect._tcp", "localhost:7401"] {
-            assert!(is_wireless(serial, false), "{serial}");
-        }
-        assert!(is_wireless("192.168.56.101:5555", true));
-        assert!(!is_wireless("127.0.0.1:5555", true) && !is_wireless("R5CT12ABCDE", false));
-    }
 }

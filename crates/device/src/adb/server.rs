@@ -8,6 +8,7 @@ use std::time::{Duration, Instant};
 use super::Shell;
 use super::wire::{Address, Wire};
 use crate::Error;
+use crate::android::is_loopback;
 
 const DEFAULT_PORT: u16 = 5037;
 const ANSWER_TIME: Duration = Duration::from_secs(10);
@@ -139,10 +140,6 @@ impl Server {
         };
         start(&place.ok_or_else(|| self.unreachable(&error))?).map(|()| true)
     }
-}
-
-pub(super) fn is_loopback(host: &str) -> bool {
-    matches!(host, "localhost" | "127.0.0.1" | "::1" | "[::1]")
 }
 
 fn address_from(variable: impl Fn(&str) -> Option<String>) -> Result<Address, Error> {

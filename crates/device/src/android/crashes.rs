@@ -1,6 +1,12 @@
 //! Picks the app's new crashes out of logcat, in its `threadtime` format.
 
 use std::collections::HashMap;
+use std::time::Duration;
+
+/// Between readings of a crash that is still being written.
+pub(crate) const PAUSE: Duration = Duration::from_millis(100);
+/// A tombstone comes within five seconds of its signal, or not at all.
+pub(crate) const MAX_PAUSES: usize = 50;
 
 /// Remembers which crashes have been seen, so that readings may overlap.
 pub(crate) struct CrashWatch {
