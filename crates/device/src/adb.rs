@@ -25,6 +25,7 @@ mod install;
 mod log;
 mod look;
 mod open;
+mod outline;
 mod server;
 mod settings;
 mod shell;

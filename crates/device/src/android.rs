@@ -65,7 +65,7 @@ pub(crate) fn excerpt(text: &str) -> String {
 }
 
 #[cfg(test)]
-fn shared_dumpsys(name: &str) -> String {
+pub(crate) fn shared_dumpsys(name: &str) -> String {
     let path = format!("{}/../../../shared/data/dumpsys/{name}.txt", env!("CARGO_MANIFEST_DIR"));
     reenact_files::decode(&std::fs::read(path).unwrap()).unwrap().into_owned()
 }

@@ -40,6 +40,8 @@ pub struct AdbDevice {
     pub(super) keep_keyboard: bool,
     /// The last one seen, which says how much text a field holds.
     pub(super) screen: Screen,
+    /// Whether that one could not be dumped, because it never stops changing.
+    pub(super) restless: bool,
     pub(super) landscape: bool,
     pub(super) ended: Option<Ended>,
 }
@@ -82,6 +84,12 @@ impl AdbDevice {
         self.landscape = landscape;
         let turns = if landscape == self.facts.wide { "0" } else { "1" };
         in_turn([self.settings.set(AUTO_ROTATE, "0"), self.settings.set(ROTATION, turns)])
+    }
+
+    /// To follow a dump, which locks the rotation as it finds it: upright on most home screens,
+    /// and in any activity that holds its orientation.
+    pub(super) fn hold_rotation(&mut self) -> String {
+        if self.landscape { self.rotate(true) } else { String::new() }
     }
 
     fn network(&mut self, offline: bool) -> String {
@@ -204,8 +212,7 @@ impl AdbDevice {
     /// Goes home, waits for the app to stop, runs the script, and returns to the app.
     fn while_away(&mut self, script: &str) -> Result<Reply, Error> {
         let leave = format!("{}; uiautomator dump {DUMP_FILE}", gestures::key(Key::HOME));
-        // A dump locks the rotation as it finds it, and most home screens stay upright.
-        let rotation = if self.landscape { self.rotate(true) } else { String::new() };
+        let rotation = self.hold_rotation();
         let [_, reply, _] =
             self.act([&leave, script, &in_turn([rotation, self.launch()])], LONGEST_WAIT)?;
         Ok(reply)
@@ -266,7 +273,8 @@ impl Device for AdbDevice {
             Capability::DarkMode => self.settings.knows(NIGHT),
             Capability::Offline => !self.facts.wireless && self.settings.knows(WIFI),
             Capability::DenyPermissions => !self.permissions.wanted.is_empty(),
-            Capability::Background | Capability::ProcessDeath | Capability::OpenLink => true,
+            Capability::ProcessDeath => self.facts.kills,
+            Capability::Background | Capability::OpenLink => true,
         }
     }
 

@@ -63,6 +63,7 @@ pub fn diagnose(shell: &Shell) -> Result<Vec<Finding>, Error> {
             no_offline,
             get_offline,
         ),
+        Finding::offered("process death", facts.kills, "`am kill` is refused", NO_INPUT),
     ]);
     Ok(findings)
 }

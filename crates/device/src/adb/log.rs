@@ -81,7 +81,9 @@ impl Log {
             let Ok([next @ Reply { ok: true, .. }]) = shell.batch([&self.command()]) else { break };
             earlier = std::mem::replace(&mut reading, next).text;
         }
-        self.skip(clock, &reading)
+        let log = self.skip(clock, &reading);
+        let stack = hung_process(&log).and_then(|pid| main_thread(shell, pid));
+        log + &stack.unwrap_or_default()
     }
 
     /// The script that waits until the log has more to say of the app, or the time is up.
@@ -96,4 +98,26 @@ impl Log {
             "for i in {rounds}; do sleep {pause:.3}; [ \"$({count})\" -gt {mentions} ] && break; done"
         )
     }
+}
+
+/// The process id of an ANR that came without a stack.
+fn hung_process(log: &str) -> Option<u32> {
+    let (_, report) = log.split_once(": ANR in ").filter(|_| !log.contains("\"main\" "))?;
+    report.split_once(": PID: ")?.1.split_whitespace().next()?.parse().ok()
+}
+
+/// Where the process hung. Only root may read `/data/anr`, but the drop box gets a copy.
+fn main_thread(shell: &Shell, pid: u32) -> Option<String> {
+    let read = "dumpsys dropbox --print data_app_anr";
+    let start = format!("----- pid {pid} at ");
+    // The copy is made just after the report is logged.
+    for script in [read.to_owned(), format!("sleep 1; {read}")] {
+        let entries = shell.run_script(&script).ok()?.text().replace('\r', "");
+        let Some(process) = entries.rfind(&start).map(|place| &entries[place..]) else { continue };
+        let process = process.split("\n----- end ").next()?;
+        let head: Vec<_> = process.lines().take(2).collect();
+        let thread = process[process.find("\n\"main\" ")?..].split("\n\n").next()?;
+        return Some(format!("{}{thread}\n", head.join("\n")));
+    }
+    None
 }

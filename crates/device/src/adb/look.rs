@@ -6,6 +6,7 @@ use reenact_ui::{Key, Screen};
 
 use super::batch::Reply;
 use super::log::CLOCK;
+use super::outline::outline;
 use super::{AdbDevice, Shell, gestures};
 use crate::android::activities::{self, Top};
 use crate::android::{excerpt, overlay};
@@ -18,11 +19,14 @@ pub(super) const DUMP: &str = "rm -f /data/local/tmp/reenact.xml; \
     uiautomator dump /data/local/tmp/reenact.xml; cat /data/local/tmp/reenact.xml";
 const KEYBOARD: &str = "dumpsys input_method | grep Shown=";
 const TRIES: usize = 4;
+const RESTLESS: &str = "it never stops changing. Switch off the app's own endless animations";
 /// For a device that has just missed a deadline.
 pub(super) const LAST_CHANCE: Duration = Duration::from_secs(5);
 
 struct Glance {
     screen: Result<Screen, String>,
+    /// What to make do with, where the screen is never quiet enough for a dump.
+    outline: Option<Screen>,
     log: String,
     locked: bool,
     keyboard: bool,
@@ -35,7 +39,7 @@ impl AdbDevice {
         let (mut woke, mut closed_keyboard, mut closed_dialog) = (false, false, false);
         let mut failures = 0;
         while failures < TRIES {
-            let Glance { screen, log, locked, keyboard } = self.glance()?;
+            let Glance { screen, outline, log, locked, keyboard } = self.glance()?;
             if !log.is_empty() {
                 self.screen = screen.unwrap_or_default();
                 return Ok(Observation::new(self.screen.clone()).with_log(log));
@@ -55,7 +59,10 @@ impl AdbDevice {
             } else {
                 // If Back does not close it, pressing it at every step would leave the app.
                 self.keep_keyboard |= keyboard;
-                match screen {
+                // Each try takes ten seconds, so a screen that was restless before gets only one.
+                let outline = outline.filter(|_| self.restless || failures == TRIES - 1);
+                self.restless = outline.is_some();
+                match outline.map_or(screen, Ok) {
                     Ok(screen) => {
                         self.permissions_moved |= overlay::is_permission_dialog(&screen);
                         self.screen = screen.clone();
@@ -70,22 +77,29 @@ impl AdbDevice {
 
     fn glance(&mut self) -> Result<Glance, Error> {
         let started = Instant::now();
+        let rotation = self.hold_rotation();
         let replies = self.shell.batch([
             &self.claim.renewal(self.log.clock),
             DUMP,
+            &rotation,
             "dumpsys activity activities",
             "dumpsys activity top",
             if self.keep_keyboard { "" } else { KEYBOARD },
             CLOCK,
             &self.log.command(),
         ]);
-        let [_, dump, tasks, top, keyboard, clock, reading] = match replies {
+        let [_, dump, _, tasks, top, keyboard, clock, reading] = match replies {
             Err(silent) if started.elapsed() >= self.shell.timeout => return self.after(silent),
             replies => replies?,
         };
         let log = self.log.crashes(&self.shell, &clock, reading);
         let screen =
             hierarchy(&self.shell, &dump).map(|it| with_activity(it, &tasks.text, &top.text));
+        let outline = screen.as_ref().is_err_and(|problem| problem == RESTLESS).then(|| {
+            let front = Top::find(&top.text, activities::foreground(&tasks.text).as_deref())?;
+            let screen = outline(front.text)?.with_rotation(self.screen.rotation());
+            Some(with_activity(screen, &tasks.text, &top.text))
+        });
         let locked = match &screen {
             Ok(screen) if screen.package() == Some(self.app.package()) => false,
             Ok(screen) if overlay::is_lock_screen(screen) => true,
@@ -93,7 +107,7 @@ impl AdbDevice {
         };
         let keyboard = keyboard.text.contains("mInputShown=true")
             && !keyboard.text.contains("mIsInputViewShown=false");
-        Ok(Glance { screen, log, locked, keyboard })
+        Ok(Glance { screen, outline: outline.flatten(), log, locked, keyboard })
     }
 
     /// A frozen app holds up a dump, and then the log tells of its ANR.
@@ -106,7 +120,8 @@ impl AdbDevice {
         if log.is_empty() {
             return Err(silence);
         }
-        Ok(Glance { screen: Err(silence.to_string()), log, locked: false, keyboard: false })
+        let screen = Err(silence.to_string());
+        Ok(Glance { screen, outline: None, log, locked: false, keyboard: false })
     }
 }
 
@@ -121,7 +136,7 @@ pub(super) fn hierarchy(shell: &Shell, dump: &Reply) -> Result<Screen, String> {
     }
     let said = format!("{} {}", dump.text, dump.errors);
     Err(if said.contains("idle state") {
-        "it never stops changing. Switch off the app's own endless animations".to_owned()
+        RESTLESS.to_owned()
     } else if said.contains("null root node") {
         "no window is in front".to_owned()
     } else if said.contains("already registered") || said.contains("Killed") {

@@ -34,6 +34,8 @@ pub(super) struct Facts {
     pub(super) wireless: bool,
     /// It is wider than tall when it is not rotated, as tablets are.
     pub(super) wide: bool,
+    /// It lets adb end a process in the background.
+    pub(super) kills: bool,
 }
 
 impl Claim {
@@ -68,12 +70,13 @@ impl Claim {
 
 impl Facts {
     pub(super) fn read(shell: &Shell) -> Result<Self, Error> {
-        let [level, booted, old_emulator, emulator, size] = shell.batch([
+        let [level, booted, old_emulator, emulator, size, kill] = shell.batch([
             "getprop ro.build.version.sdk",
             "getprop dev.bootcomplete",
             "getprop ro.kernel.qemu",
             "getprop ro.boot.qemu",
             "wm size",
+            "am kill reenact.no.such.app",
         ])?;
         if booted.value().is_none() && size.errors.contains("Can't find service") {
             let problem = format!("{} is still starting; wait for its home screen", shell.name());
@@ -86,6 +89,7 @@ impl Facts {
         Ok(Self {
             api_level: level.value().and_then(|level| level.parse().ok()).unwrap_or(24),
             wireless: is_wireless(shell.serial(), emulated),
+            kills: kill.ok && kill.value().is_none(),
             wide: size.is_some_and(|(width, height)| pixels(width) > pixels(height)),
         })
     }
@@ -116,6 +120,7 @@ impl AdbDevice {
             settings: Settings::read(&shell, facts.api_level)?,
             log: Log::open(&shell, app.package())?,
             screen: Screen::default(),
+            restless: false,
             landscape: false,
             permissions_moved: false,
             ended: None,

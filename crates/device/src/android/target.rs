@@ -160,10 +160,14 @@ fn apks_in(path: &Path) -> Result<Vec<PathBuf>, Error> {
     Ok(apks)
 }
 
-/// `a.b.c.d`, `a.b.c` and `a.b`.
+/// `a.b.c.d`, `a.b.c` and `a.b`. But `a.b.debug` is not `a.b`, whose data may be someone's own.
 fn stems(name: &str) -> impl Iterator<Item = &str> {
-    let shorter = |stem: &&'_ str| stem.rfind('.').map(|dot| &name[..dot]);
-    std::iter::successors(Some(name), shorter).filter(|stem| stem.contains('.'))
+    let shorter = |stem: &&'_ str| {
+        let (rest, _) = stem.rsplit_once('.').filter(|(_, last)| !VARIANTS.contains(last))?;
+        Some(&name[..rest.len()])
+    };
+    std::iter::successors(Some(name), shorter)
+        .filter(move |stem| stem.contains('.') || *stem == name)
 }
 
 fn is_build_of(package: &str, stem: &str) -> bool {
@@ -193,6 +197,7 @@ mod tests {
         assert_eq!(choose(hint, &both).unwrap(), "com.example.app");
         let two = ["com.example.app.debug", "com.example.app.beta"];
         assert!(choose(hint, &two).unwrap_err().contains("both fit"));
+        assert!(choose("com.example.app.debug", &["com.example.app"]).is_err());
         let siblings = ["com.example.bank", "com.example.apple", "com.example.app.wallet"];
         assert!(choose(hint, &siblings).unwrap_err().contains("is not installed"));
     }
