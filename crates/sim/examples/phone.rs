@@ -44,6 +44,7 @@ fn main() -> Result<(), Box<dyn Error>> {
         (None, _) => {}
     }
     println!("adb connect 127.0.0.1:{}", phone.listen_as_device(port)?);
+    println!("REENACT_STAND_INS=http://127.0.0.1:{}", phone.listen_as_appium(0)?);
     loop {
         std::thread::park();
     }

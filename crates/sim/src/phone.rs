@@ -7,6 +7,8 @@
 //!
 //! Once [started](Phone::start) it listens on loopback only, for a real adb server to
 //! [connect to](Running::listen_as_device), or [in that server's place](Running::listen_as_server).
+//! It speaks [WebDriver](Running::listen_as_appium) too. [`RealAdb`] and [`RealAppium`] put the
+//! real servers in front of it for a test.
 //! [`Fault`]s can be injected while it runs, and [`Phone::command`] adds commands.
 //!
 //! ```
@@ -31,13 +33,17 @@ mod channel;
 mod dumpsys;
 mod handset;
 mod host;
+mod http;
 mod input;
 mod logcat;
+mod program;
 mod real_adb;
+mod real_appium;
 mod services;
 mod sh;
 mod system;
 mod toybox;
+mod webdriver;
 
 use std::collections::BTreeMap;
 use std::io;
@@ -50,6 +56,7 @@ use reenact_device::Device;
 pub use call::Call;
 use handset::Handset;
 pub use real_adb::RealAdb;
+pub use real_appium::RealAppium;
 
 type Handler = Box<dyn Fn(&mut Call<'_>) -> u8 + Send + Sync>;
 
@@ -154,6 +161,16 @@ impl Running {
     /// Speaks as an adb server with this one phone on USB, so that no `adb` is needed.
     pub fn listen_as_server(&self, port: u16) -> io::Result<u16> {
         self.listen(port, host::serve)
+    }
+
+    /// Speaks WebDriver as Appium's UiAutomator2 driver does, for one session at a time.
+    pub fn listen_as_appium(&self, port: u16) -> io::Result<u16> {
+        self.listen(port, http::serve)
+    }
+
+    /// Whether a WebDriver session is open.
+    pub fn has_session(&self) -> bool {
+        self.shared.handset().session.is_some()
     }
 
     /// Makes this go wrong now.

@@ -1,6 +1,6 @@
 //! The commands that start, stop, install and list apps.
 
-use reenact_device::Input;
+use reenact_device::{Capability, Input};
 
 use super::call::{Answer, Failure};
 use super::handset::{Handset, Life, PERMISSION};
@@ -12,10 +12,22 @@ pub(super) fn am(handset: &mut Handset, arguments: &[&str]) -> Answer {
     match *arguments {
         ["start" | "start-activity", ref intent @ ..] => return start(handset, intent),
         ["force-stop", package] if package == handset.package() => handset.leave(Life::Stopped),
+        ["kill", _] if !handset.device.supports(Capability::ProcessDeath) => {
+            let denial =
+                "java.lang.SecurityException: Permission Denial: killBackgroundProcesses()";
+            return Err(Failure::Exit(255, denial.to_owned()));
+        }
         ["kill", package] if package == handset.package() => {
             if handset.life == Life::Away(Input::Background) {
                 handset.life = Life::Away(Input::ProcessDeath);
             }
+        }
+        ["crash", package] if package == handset.package() && handset.api_level >= 26 => {
+            handset.log_lines(
+                "android.app.RemoteServiceException: shell-induced crash\n\
+                 \tat android.app.ActivityThread$H.handleMessage(ActivityThread.java:2054)",
+            );
+            handset.leave(Life::Stopped);
         }
         ["force-stop" | "kill", _] => {}
         _ => return Err(Failure::Unknown),

@@ -16,6 +16,7 @@ pub(super) fn run(handset: &Handset, arguments: &[&str]) -> Answer {
              mIsInputViewShown={0} mStatusIcon=0\n",
             handset.keyboard
         ),
+        ["dropbox", "--print", _] => "Drop box contents: 0 entries\n".to_owned(),
         ["package", name] if name == handset.package() => package(handset),
         ["package", name] => format!("Unable to find package: {name}\n"),
         _ => return Err(Failure::Unknown),

@@ -34,6 +34,11 @@ pub(super) struct Handset {
     pub(super) files: BTreeMap<String, Vec<u8>>,
     pub(super) log: Vec<Entry>,
     skipped_time: Duration,
+    pub(super) session: Option<String>,
+    /// How much of the log the session has been given.
+    pub(super) log_sent: usize,
+    /// Whether the session holds the display in landscape.
+    pub(super) turned: bool,
     pub(super) faults: Vec<Fault>,
     pub(super) planned: Option<(u32, Fault)>,
     pub(super) scripts: Vec<String>,
@@ -78,6 +83,9 @@ impl Handset {
             files: BTreeMap::new(),
             log: Vec::new(),
             skipped_time: Duration::ZERO,
+            session: None,
+            log_sent: 0,
+            turned: false,
             faults: Vec::new(),
             planned: None,
             scripts: Vec::new(),
@@ -102,9 +110,10 @@ impl Handset {
         self.tell_settings();
     }
 
-    fn tell_settings(&mut self) {
-        let landscape = self.setting("system/accelerometer_rotation") == "0"
-            && matches!(self.setting("system/user_rotation"), "1" | "3");
+    pub(super) fn tell_settings(&mut self) {
+        let landscape = self.turned
+            || self.setting("system/accelerometer_rotation") == "0"
+                && matches!(self.setting("system/user_rotation"), "1" | "3");
         let dark = self.setting("uimode/night") == "yes";
         let offline =
             ["global/wifi_on", "global/mobile_data"].iter().all(|it| self.setting(it) == "0");
@@ -123,10 +132,7 @@ impl Handset {
     pub(super) fn launch(&mut self) {
         match std::mem::replace(&mut self.life, Life::Front) {
             Life::Front => {}
-            Life::Away(input) if input.needs().is_some_and(|it| self.device.supports(it)) => {
-                self.perform(&input);
-            }
-            Life::Away(_) => self.perform(&Input::Background),
+            Life::Away(input) => self.perform(&input),
             Life::Stopped | Life::Crashed => {
                 self.told = [false; 3];
                 let first = self.device.restart();

@@ -1,13 +1,12 @@
 use std::io::{self, Read, Write};
-use std::net::{Ipv4Addr, TcpListener, TcpStream};
+use std::net::{Ipv4Addr, TcpStream};
 use std::path::Path;
-use std::process::{Child, Command, Stdio};
-use std::time::{Duration, Instant};
+use std::process::Command;
+use std::sync::Mutex;
 
-use super::Running;
 use super::host::read_framed;
-
-const PATIENCE: Duration = Duration::from_secs(30);
+use super::program::{PATIENCE, Program, free_port};
+use super::{Running, lock};
 
 /// A private server of the real `adb`, for tests. Dropping it ends the server.
 ///
@@ -15,7 +14,7 @@ const PATIENCE: Duration = Duration::from_secs(30);
 /// services, so it never meets a real phone.
 #[derive(Debug)]
 pub struct RealAdb {
-    server: Child,
+    server: Mutex<Program>,
     port: u16,
 }
 
@@ -26,18 +25,15 @@ impl RealAdb {
 
     /// Starts the `adb` on `PATH`. It keeps its key under `home`.
     pub fn start(home: &Path) -> io::Result<Self> {
-        let port = TcpListener::bind((Ipv4Addr::LOCALHOST, 0))?.local_addr()?.port();
-        let server = Command::new("adb")
-            .args(["-L", &format!("tcp:{port}"), "nodaemon", "server"])
-            .envs(Self::NO_DISCOVERY)
-            .envs(["HOME", "TMPDIR", "ANDROID_USER_HOME"].map(|name| (name, home)))
-            .stdin(Stdio::null())
-            .stdout(Stdio::null())
-            .stderr(Stdio::null())
-            .spawn()
-            .map_err(|error| io::Error::other(format!("cannot run adb: {error}")))?;
-        let adb = Self { server, port };
-        adb.wait_for("host:devices", |_| true)?;
+        let port = free_port()?;
+        let server = Program::start(
+            Command::new("adb")
+                .args(["-L", &format!("tcp:{port}"), "nodaemon", "server"])
+                .envs(Self::NO_DISCOVERY)
+                .envs(["HOME", "TMPDIR", "ANDROID_USER_HOME"].map(|name| (name, home))),
+        )?;
+        let adb = Self { server: Mutex::new(server), port };
+        adb.wait_for_list(|_| true)?;
         Ok(adb)
     }
 
@@ -51,19 +47,12 @@ impl RealAdb {
         let serial = format!("127.0.0.1:{}", phone.listen_as_device(0)?);
         self.ask(&format!("host:connect:{serial}"))?;
         let states = ["device", "unauthorized"].map(|state| format!("{serial}\t{state}"));
-        self.wait_for("host:devices", |list| states.iter().any(|line| list.contains(line)))?;
+        self.wait_for_list(|list| states.iter().any(|line| list.contains(line)))?;
         Ok(serial)
     }
 
-    fn wait_for(&self, service: &str, is_done: impl Fn(&str) -> bool) -> io::Result<()> {
-        let started = Instant::now();
-        while !self.ask(service).is_ok_and(|answer| is_done(&answer)) {
-            if started.elapsed() > PATIENCE {
-                return Err(io::Error::other(format!("adb says {:?}", self.ask(service))));
-            }
-            std::thread::sleep(Duration::from_millis(20));
-        }
-        Ok(())
+    fn wait_for_list(&self, is_done: impl Fn(&str) -> bool) -> io::Result<()> {
+        lock(&self.server).wait_until(|| self.ask("host:devices").is_ok_and(|list| is_done(&list)))
     }
 
     fn ask(&self, service: &str) -> io::Result<String> {
@@ -72,11 +61,5 @@ impl RealAdb {
         socket.write_all(format!("{:04x}{service}", service.len()).as_bytes())?;
         socket.read_exact(&mut [0; 4])?;
         read_framed(&mut socket)
-    }
-}
-
-impl Drop for RealAdb {
-    fn drop(&mut self) {
-        let _ = self.server.kill().and_then(|()| self.server.wait());
     }
 }

@@ -1,6 +1,7 @@
 //! adb's services `shell`, `exec` and `sync`.
 
 use std::io::{self, Read};
+use std::sync::mpsc::channel;
 use std::time::Duration;
 
 use super::channel::Channel;
@@ -34,7 +35,7 @@ pub(super) fn serve(shared: &Shared, service: &str, mut channel: Channel) {
     }
     shared.handset().scripts.push(script.to_owned());
     let packets = name.split(',').any(|option| option == "v2");
-    let mut terminal = Terminal { channel, packets, input_closed: false, hung_up: false };
+    let mut terminal = Terminal::new(channel, packets);
     terminal.suffer(shared);
     let status = sh::run(shared, &mut terminal, script);
     if packets {
@@ -42,9 +43,26 @@ pub(super) fn serve(shared: &Shared, service: &str, mut channel: Channel) {
     }
 }
 
+/// Runs a script for the phone's own use, and gives its status and all that it wrote.
+pub(super) fn capture(shared: &Shared, script: &str) -> (u8, String) {
+    shared.handset().scripts.push(script.to_owned());
+    let ((_, no_input), (written, output)) = (channel(), channel());
+    let send = move |bytes: &[u8]| written.send(bytes.to_vec()).map_err(io::Error::other);
+    let status = sh::run(shared, &mut Terminal::new(Channel::new(no_input, send), false), script);
+    (status, String::from_utf8_lossy(&output.try_iter().flatten().collect::<Vec<_>>()).into_owned())
+}
+
 impl Terminal {
+    fn new(channel: Channel, packets: bool) -> Self {
+        Self { channel, packets, input_closed: false, hung_up: false }
+    }
+
     /// Lets a fault of the link take effect.
     pub(super) fn suffer(&mut self, shared: &Shared) {
+        // Behind WebDriver it is the server's answer that suffers.
+        if shared.handset().session.is_some() {
+            return;
+        }
         while shared.has(Fault::Hang) && self.wait(Duration::from_millis(50)) {}
         if shared.has(Fault::Garbage) && !self.hung_up {
             let _ = self.channel.send(b"HTTP/1.1 502 Bad Gateway\r\n\r\n");

@@ -7,12 +7,10 @@ use super::handset::Handset;
 use super::{Fault, apps};
 
 pub(super) fn getprop(handset: &Handset, arguments: &[&str]) -> Answer {
-    let releases =
-        ["7.0", "7.1.2", "8.0.0", "8.1.0", "9", "10", "11", "12", "12", "13", "14", "15", "16"];
     let level = handset.api_level.to_string();
     let value = match *arguments {
         ["ro.build.version.sdk"] => &level,
-        ["ro.build.version.release"] => releases[handset.api_level as usize - 24],
+        ["ro.build.version.release"] => handset.release(),
         ["ro.product.model"] => "Stand-in",
         ["dev.bootcomplete" | "sys.boot_completed"] => "1",
         // As on an emulator, its link to adb does not go through its radios.
@@ -94,7 +92,12 @@ pub(super) fn uiautomator(handset: &mut Handset, arguments: &[&str]) -> Answer {
             ["could not get idle state.", "null root node returned by UiTestAutomationBridge."];
         return Err(Failure::Exit(0, format!("ERROR: {}", errors[left as usize % 2])));
     }
-    let xml = handset.dump().as_dumped().to_xml();
+    let screen = handset.dump().as_dumped();
+    // It leaves a locked rotation as it finds the display, not as it was set.
+    if handset.setting("system/accelerometer_rotation") == "0" && screen.rotation() == 0 {
+        handset.settings.insert("system/user_rotation".to_owned(), "0".to_owned());
+    }
+    let xml = screen.to_xml();
     let done = format!("UI hierchary dumped to: {path}\n");
     if path == "/dev/tty" {
         return Ok(xml + &done);
@@ -106,6 +109,12 @@ pub(super) fn uiautomator(handset: &mut Handset, arguments: &[&str]) -> Answer {
 }
 
 impl Handset {
+    pub(super) fn release(&self) -> &'static str {
+        let releases =
+            ["7.0", "7.1.2", "8.0.0", "8.1.0", "9", "10", "11", "12", "12", "13", "14", "15", "16"];
+        releases[self.api_level as usize - 24]
+    }
+
     /// If this dump is to fail, how many more will.
     pub(super) fn fail_dump(&mut self) -> Option<u32> {
         self.faults.retain(|fault| *fault != Fault::FailedDumps(0));

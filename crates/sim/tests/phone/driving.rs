@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use reenact_device::adb::quote;
 use reenact_device::{Capability, Device, Error, Input, Options};
 use reenact_sim::Case;
 use reenact_sim::demo::{self, Demo};
@@ -9,7 +10,7 @@ use reenact_sim::phone::Phone;
 use reenact_ui::Orientation;
 
 use crate::support::{
-    Bench, Form, HOSTILE_TEXTS, Route, assert_same, on_both_routes, options, play,
+    Bench, Form, HOSTILE_TEXTS, Route, assert_same, assert_says, on_both_routes, options, play,
 };
 
 on_both_routes!(
@@ -122,9 +123,58 @@ fn the_app_is_learned_from_the_device(route: Route) {
 }
 
 #[test]
-fn offline_is_refused_where_it_would_cut_the_link() {
-    let mut device = Bench::new(Route::Direct, Phone::new(Form::new())).open(&options());
-    assert!(matches!(device.perform(&Input::Offline(true)), Err(Error::Refused(_))));
+#[ignore = "needs adb"]
+fn real_adb_over_the_network_is_never_cut() {
+    // It is a phone, not an emulator, and adb reaches it by address.
+    let phone = Phone::new(Demo::new()).command(&["getprop", "ro.kernel.qemu"], |_| 0);
+    let bench = Bench::new(Route::RealAdb, phone);
+    let mut device = bench.open(&options());
+    assert!(!device.supports(Capability::Offline));
+    assert_says(device.perform(&Input::Offline(true)), Error::Refused, "wireless adb link");
+}
+
+#[test]
+fn landscape_outlasts_the_dump_of_an_upright_activity() {
+    let bench = Bench::new(Route::Direct, Phone::new(Form::new()));
+    let mut device = bench.open(&options());
+    device.restart().unwrap();
+    assert_eq!(
+        device.perform(&Input::Rotate(Orientation::Landscape)).unwrap().screen().rotation(),
+        0
+    );
+    assert_eq!(bench.phone.settings()["system/user_rotation"], "1");
+}
+
+#[test]
+fn without_clearing_a_restart_gives_back_the_permissions() {
+    let bench = Bench::demo(Route::Direct);
+    for options in [options(), options().grant_permissions(true)] {
+        let mut device = bench.open(&options);
+        device.restart().unwrap();
+        device.perform(&Input::DenyPermissions).unwrap();
+        assert_eq!(bench.phone.settings()["permission/granted"], "false");
+        device.restart().unwrap();
+        assert_eq!(bench.phone.settings()["permission/granted"], "true");
+    }
+}
+
+#[test]
+#[ignore = "needs mksh"]
+fn mksh_which_is_androids_shell_reads_every_script_as_the_stand_in_does() {
+    let bench = Bench::demo(Route::Direct);
+    let mut device = bench.open(&options());
+    demo::crashes().iter().for_each(|crash| drop(play(&mut device, crash.solution())));
+    drop(device);
+    let mksh = |options: &str, script: &str| {
+        let run = std::process::Command::new("mksh").args([options, script]).output().unwrap();
+        assert!(run.status.success(), "{script}");
+        String::from_utf8(run.stdout).unwrap()
+    };
+    // `-n` reads a script without running it.
+    bench.phone.scripts().iter().for_each(|script| drop(mksh("-nc", script)));
+    for text in HOSTILE_TEXTS.map(|text| text.replace("reboot", "false").replace("> x", "")) {
+        assert_eq!(mksh("-c", &format!("print -rn -- {}", quote(&text))), text);
+    }
 }
 
 #[test]
@@ -137,6 +187,7 @@ fn shared_solutions_come_through_adb() {
         let bench = Bench::new(Route::Direct, Phone::new(case.device()));
         let mut device = bench.open(&Options::new().package(case.device().app().package()));
         let steps = case.solution().unwrap();
+        assert!(!device.supports(Capability::ProcessDeath));
         assert_same(&play(&mut device, steps), &play(&mut case.device(), steps), case.name());
     }
 }

@@ -10,7 +10,7 @@ use reenact_sim::demo::{self, Demo};
 use reenact_sim::phone::{Fault, Phone};
 use reenact_ui::{Key, Orientation};
 
-use crate::support::{Bench, Route, on_both_routes, options};
+use crate::support::{Bench, Route, assert_same, assert_says, on_both_routes, options, play};
 
 on_both_routes!(
     an_unauthorized_phone_says_so,
@@ -25,13 +25,6 @@ on_both_routes!(
 );
 
 const MENU: Input = Input::Key(Key::MENU);
-
-#[track_caller]
-fn assert_says<T>(result: Result<T, Error>, kind: fn(String) -> Error, words: &str) {
-    let error = result.map(drop).expect_err(words);
-    assert_eq!(kind(error.to_string()), error);
-    assert!(error.to_string().contains(words), "{words:?} is not in {error}");
-}
 
 fn an_unauthorized_phone_says_so(route: Route) {
     let phone = Phone::new(Demo::new()).start();
@@ -167,4 +160,76 @@ fn a_server_that_answers_garbage_is_named() {
         assert_says(server.devices(), Error::Lost, words);
         serving.join().unwrap();
     }
+}
+
+#[test]
+fn an_anr_gets_its_stack_from_the_drop_box() {
+    const STACK: &str = "\"main\" prio=5 tid=1 Runnable\n  at org.example.splitter.A.b(A.kt:3)\n";
+    let phone = Phone::new(Demo::new()).command(&["dumpsys", "dropbox"], |call| {
+        for (pid, stack) in [(77, STACK), (612, "\"main\" tid=1\n  at other.C.d(C.java:1)\n")] {
+            call.print(format!(
+                "----- pid {pid} at 10:22 -----\nCmd line: app\n\nDALVIK THREADS:\n"
+            ));
+            call.print(format!("{stack}\n\"other\" tid=2\n\n----- end {pid} -----\n"));
+        }
+        0
+    });
+    let bench = Bench::new(Route::Direct, phone);
+    let mut device = bench.open(&options());
+    device.restart().unwrap();
+    for message in ["ANR in org.example.splitter", "PID: 77"] {
+        bench.phone.log(&format!("03-14 10:22:31.412 612 640 E ActivityManager: {message}"));
+    }
+    let seen = device.observe().unwrap();
+    let end = format!("PID: 77\n----- pid 77 at 10:22 -----\nCmd line: app\n{STACK}");
+    assert!(seen.log().ends_with(&end), "{}", seen.log());
+}
+
+#[test]
+fn a_screen_that_never_rests_is_read_from_its_outline() {
+    let phone = Phone::new(Demo::new())
+        .command(&["uiautomator"], |call| {
+            call.print_error("ERROR: could not get idle state.\n");
+            0
+        })
+        .command(&["dumpsys", "activity", "top"], |call| {
+            call.print("  ACTIVITY org.example.splitter/.Player 1 pid=2\n    View Hierarchy:\n");
+            call.print(
+                "      android.widget.Button{4 VFED..C.. ... 0,0-200,80 #7f02 app:id/play}\n",
+            );
+            0
+        });
+    let bench = Bench::new(Route::Direct, phone);
+    let mut device = bench.open(&options());
+    assert_eq!(device.restart().unwrap().screen().offers().len(), 1);
+    let before = bench.phone.scripts().len();
+    assert_eq!(device.perform(&MENU).unwrap().screen().package(), Some(demo::PACKAGE));
+    assert_eq!(bench.phone.scripts().len() - before, 2);
+}
+
+#[test]
+fn a_frozen_app_that_holds_up_the_dump_is_an_anr_and_no_lost_device() {
+    let phone = Phone::new(Demo::new())
+        .command(&["uiautomator"], |call| call.wait(Duration::from_secs(600)).into());
+    let bench = Bench::new(Route::Direct, phone);
+    let mut device = bench.open(&options().timeout(Duration::from_secs(2)));
+    bench.phone.log("03-14 10:22:31.412 612 640 E ActivityManager: ANR in org.example.splitter");
+    assert!(device.observe().unwrap().log().contains("ANR in"));
+}
+
+#[test]
+fn a_phone_without_the_optional_commands_still_works() {
+    let optional =
+        [&["grep"][..], &["unzip"], &["date"], &["wm"], &["cmd"], &["getprop"], &["pidof"]];
+    let phone =
+        optional.iter().fold(Phone::new(Demo::new()), |phone, words| phone.command(words, |_| 127));
+    let bench = Bench::new(Route::Direct, phone);
+    let crash = demo::crashes().iter().find(|crash| crash.name() == "click").unwrap();
+    bench.phone.log(crash.trace());
+    let mut device = bench.open(&options());
+    assert_same(
+        &play(&mut device, crash.solution()),
+        &play(&mut Demo::new(), crash.solution()),
+        "click",
+    );
 }

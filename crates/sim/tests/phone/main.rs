@@ -1,6 +1,9 @@
 //! The adb and Appium back ends against the stand-in phone.
 
+mod appium;
+mod conformance;
 mod driving;
 mod faults;
+mod install;
 mod shell;
 mod support;

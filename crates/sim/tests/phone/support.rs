@@ -139,7 +139,7 @@ impl Device for Form {
     }
 
     fn supports(&self, capability: Capability) -> bool {
-        capability == Capability::ClearData
+        matches!(capability, Capability::ClearData | Capability::ProcessDeath)
     }
 
     fn restart(&mut self) -> Result<Observation, Error> {
@@ -176,3 +176,10 @@ pub(crate) const HOSTILE_TEXTS: [&str; 8] = [
     "'",
     "",
 ];
+
+#[track_caller]
+pub(crate) fn assert_says<T>(result: Result<T, Error>, kind: fn(String) -> Error, words: &str) {
+    let error = result.map(drop).expect_err(words);
+    assert_eq!(kind(error.to_string()), error);
+    assert!(error.to_string().contains(words), "{words:?} is not in {error}");
+}
