@@ -51,7 +51,13 @@ impl DeviceFlags {
         package: Option<&str>,
         output: &Output,
     ) -> anyhow::Result<Vec<Box<dyn Device>>> {
-        self.open_with(&self.options(package), output)
+        let devices = self.open_with(&self.options(package), output)?;
+        let found = devices[0].app().package();
+        let matched = self.package.is_none() && !devices[0].name().starts_with("sim:");
+        if let Some(named) = package.filter(|named| matched && *named != found) {
+            output.note(format_args!("Taking {found} for {named}. --package chooses another app."));
+        }
+        Ok(devices)
     }
 
     /// As [`Self::open`], for a command that adds to the [options](Self::options).
@@ -78,7 +84,8 @@ impl DeviceFlags {
             }
         }
         let fatal = failures.pop_if(|_| devices.is_empty());
-        failures.iter().for_each(|error| output.warn(format_args!("{error}; going on without it")));
+        let sequel = if fatal.is_some() { "" } else { "; going on without it" };
+        failures.iter().for_each(|error| output.warn(format_args!("{error}{sequel}")));
         if let Some(error) = fatal {
             return Err(error.into());
         }
