@@ -13,7 +13,7 @@
 //! ```
 //!
 //! Credentials come from `REENACT_APPIUM_USER` and `REENACT_APPIUM_KEY`, from the URL, or from
-//! `${NAME}` in the file of capabilities. They are in no name and no message.
+//! `${NAME}` in the URL or the file of capabilities. They are in no name and no message.
 
 mod capabilities;
 mod device;

@@ -28,7 +28,7 @@ const STANDARD: [&str; 10] = [
 pub(super) struct Capabilities {
     /// Each a whole set. The server takes the first that it can meet.
     choices: Vec<Map<String, Value>>,
-    /// The values that came from the environment.
+    /// The values that came from the environment, or are called a key, a token or the like.
     pub(super) secrets: Vec<String>,
 }
 
@@ -47,12 +47,7 @@ impl Capabilities {
         let text = reenact_files::decode(bytes).map_err(|error| error.to_string())?;
         let mut file: Value = serde_json::from_str(&text).map_err(|error| error.to_string())?;
         let mut secrets = Vec::new();
-        fill(&mut file, &mut |name| {
-            let value =
-                variable(name).ok_or(format!("the environment variable {name} is not set"))?;
-            secrets.push(value.clone());
-            Ok(value)
-        })?;
+        fill(&mut file, &variable, &mut secrets)?;
         let file = file.get("capabilities").or(file.get("desiredCapabilities")).unwrap_or(&file);
         let firsts = file.get("firstMatch").and_then(Value::as_array).filter(|it| !it.is_empty());
         let mut choices = Vec::new();
@@ -121,26 +116,43 @@ fn add(choice: &mut Map<String, Value>, given: &Value) -> Result<(), String> {
     Ok(())
 }
 
-/// Replaces each `${NAME}` in every string.
+type Variables<'a> = &'a dyn Fn(&str) -> Option<String>;
+
+/// Fills in every string, and notes those whose names say that they are secret.
 fn fill(
     value: &mut Value,
-    look_up: &mut impl FnMut(&str) -> Result<String, String>,
+    variable: Variables<'_>,
+    secrets: &mut Vec<String>,
 ) -> Result<(), String> {
     match value {
-        Value::Array(items) => items.iter_mut().try_for_each(|item| fill(item, look_up)),
-        Value::Object(fields) => fields.values_mut().try_for_each(|field| fill(field, look_up)),
-        Value::String(text) => {
-            let mut pieces = text.split("${");
-            let mut filled = pieces.next().unwrap_or_default().to_owned();
-            for piece in pieces {
-                let (name, rest) = piece.split_once('}').ok_or("a `${` has no `}`")?;
-                filled = filled + &look_up(name)? + rest;
+        Value::Array(items) => items.iter_mut().try_for_each(|item| fill(item, variable, secrets)),
+        Value::Object(fields) => fields.iter_mut().try_for_each(|(name, field)| {
+            let name = name.to_lowercase();
+            if ["key", "token", "password", "secret"].iter().any(|word| name.contains(word)) {
+                secrets.extend(field.as_str().map(str::to_owned));
             }
-            *text = filled;
-            Ok(())
-        }
+            fill(field, variable, secrets)
+        }),
+        Value::String(text) => fill_text(text, variable, secrets).map(|filled| *text = filled),
         _ => Ok(()),
     }
+}
+
+/// Replaces each `${NAME}` with that variable, and notes its value as a secret.
+pub(super) fn fill_text(
+    text: &str,
+    variable: Variables<'_>,
+    secrets: &mut Vec<String>,
+) -> Result<String, String> {
+    let mut pieces = text.split("${");
+    let mut filled = pieces.next().unwrap_or_default().to_owned();
+    for piece in pieces {
+        let (name, rest) = piece.split_once('}').ok_or("a `${` has no `}`")?;
+        let value = variable(name).ok_or(format!("the environment variable {name} is not set"))?;
+        filled = filled + &value + rest;
+        secrets.push(value);
+    }
+    Ok(filled)
 }
 
 #[cfg(test)]

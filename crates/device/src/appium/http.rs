@@ -8,6 +8,7 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use serde_json::Value;
 use ureq::http::{Method, Request, Uri};
 
+use super::capabilities::fill_text;
 use crate::Error;
 use crate::android::{excerpt, is_loopback};
 
@@ -37,12 +38,14 @@ pub(super) struct Endpoint {
 impl Endpoint {
     pub(super) fn new(url: &str, mut secrets: Vec<String>) -> Result<Self, Error> {
         let invalid = || Error::Setup("appium: takes a URL such as http://127.0.0.1:4723".into());
-        let (scheme, rest) = url.split_once("://").ok_or_else(invalid)?;
-        let (login, place) = rest.rsplit_once('@').map_or((None, rest), |(a, b)| (Some(a), b));
-        let (place, query) = place.split_at(place.find('?').unwrap_or(place.len()));
-        let base = format!("{scheme}://{}", place.trim_end_matches('/'));
+        // The name keeps each `${NAME}`, so that a token in the path is never shown.
+        let (_, shown, _) = split(url).ok_or_else(invalid)?;
+        let url = fill_text(url, &|name| std::env::var(name).ok(), &mut secrets);
+        let url = url.map_err(|problem| Error::Setup(format!("appium:{shown}: {problem}")))?;
+        let (login, base, query) = split(&url).ok_or_else(invalid)?;
         let uri: Uri = format!("{base}/{query}").parse().map_err(|_| invalid())?;
-        let host = uri.host().filter(|host| !host.is_empty() && matches!(scheme, "http" | "https"));
+        let is_web = matches!(uri.scheme_str(), Some("http" | "https"));
+        let host = uri.host().filter(|host| !host.is_empty() && is_web);
         let is_local = is_loopback(host.ok_or_else(invalid)?);
 
         let variable = |name| std::env::var(name).ok().filter(|value| !value.is_empty());
@@ -65,7 +68,7 @@ impl Endpoint {
         let config = ureq::Agent::config_builder().http_status_as_error(false).max_redirects(0);
         let config = if is_local { config.proxy(None) } else { config };
         Ok(Self {
-            name: format!("appium:{base}"),
+            name: format!("appium:{shown}"),
             is_local,
             base,
             query: query.to_owned(),
@@ -84,18 +87,7 @@ impl Endpoint {
         timeout: Duration,
     ) -> Result<Value, Error> {
         let name = &self.name;
-        let (status, bytes) =
-            self.exchange(method, path, body, timeout).map_err(|error| match error {
-                ureq::Error::Timeout(_) => {
-                    Error::Lost(format!("{name} did not answer within {timeout:.0?}"))
-                }
-                ureq::Error::Protocol(_) => {
-                    Error::Lost(format!("{name} answered something that is not HTTP"))
-                }
-                error => {
-                    Error::Lost(format!("cannot reach {name}: {}", self.redact(&error.to_string())))
-                }
-            })?;
+        let (status, bytes) = self.reach(method, path, body, timeout)?;
         if matches!(status, 401 | 403) {
             return Err(Error::Unavailable(format!(
                 "{name} refused the credentials (HTTP {status}). Check REENACT_APPIUM_USER and \
@@ -118,6 +110,26 @@ impl Endpoint {
                 })
             }
         }
+    }
+
+    /// The status and body of any HTTP answer.
+    pub(super) fn reach(
+        &self,
+        method: Method,
+        path: &str,
+        body: Option<&Value>,
+        timeout: Duration,
+    ) -> Result<(u16, Vec<u8>), Error> {
+        let name = &self.name;
+        self.exchange(method, path, body, timeout).map_err(|error| {
+            Error::Lost(match error {
+                ureq::Error::Timeout(_) => format!("{name} did not answer within {timeout:.0?}"),
+                ureq::Error::Protocol(_) => {
+                    format!("what {name} answered is not WebDriver, nor HTTP")
+                }
+                error => format!("cannot reach {name}: {}", self.redact(&error.to_string())),
+            })
+        })
     }
 
     fn exchange(
@@ -176,6 +188,14 @@ impl Endpoint {
             &self.secrets.iter().fold(text.to_owned(), |text, secret| text.replace(secret, "…")),
         )
     }
+}
+
+/// The user and password, the address without them, and the query.
+fn split(url: &str) -> Option<(Option<&str>, String, &str)> {
+    let (scheme, rest) = url.split_once("://")?;
+    let (login, place) = rest.rsplit_once('@').map_or((None, rest), |(a, b)| (Some(a), b));
+    let (place, query) = place.split_at(place.find('?').unwrap_or(place.len()));
+    Some((login, format!("{scheme}://{}", place.trim_end_matches('/')), query))
 }
 
 fn percent_decode(text: &str) -> String {

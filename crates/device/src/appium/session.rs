@@ -38,11 +38,8 @@ impl Session {
         let take = |serial: &str| Lock::take(&format!("{name} {serial}"), &name);
         let lock = capabilities.text("appium:udid").map(take).transpose()?;
         // Finds a server that hangs before the long wait for a farm's queue.
-        if let Err(Error::Lost(problem)) =
-            endpoint.call(Method::GET, "/status", None, options.timeout)
-        {
-            return Err(Error::Unavailable(problem));
-        }
+        let status = endpoint.reach(Method::GET, "/status", None, options.timeout);
+        status.map_err(|error| Error::Unavailable(error.to_string()))?;
         let request = capabilities.request(package, options);
         let created = endpoint.call(Method::POST, "/session", Some(&request), options.timeout * 10);
         let mut created = created.map_err(|error| {

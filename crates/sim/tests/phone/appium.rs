@@ -1,7 +1,7 @@
 //! An app driven through WebDriver behaves as it does when driven directly.
 
 use std::io::{BufRead, BufReader, Write};
-use std::net::TcpListener;
+use std::net::{TcpListener, TcpStream};
 use std::time::Duration;
 
 use reenact_device::appium::AppiumDevice;
@@ -147,13 +147,18 @@ fn credentials_go_to_the_server_and_into_no_message() {
     let listener = TcpListener::bind("127.0.0.1:0").unwrap();
     let url = format!("http://someone:s3cr%40t@{}/wd/hub", listener.local_addr().unwrap());
     let serving = std::thread::spawn(move || {
-        let (mut socket, _) = listener.accept().unwrap();
-        let lines = BufReader::new(&socket).lines().map(Result::unwrap);
-        let head: Vec<_> = lines.take_while(|line| !line.is_empty()).collect();
-        socket
-            .write_all(b"HTTP/1.1 500 -\r\nContent-Length: 18\r\n\r\nno key like s3cr@t")
-            .unwrap();
-        head
+        // The first request asks for the status, and the second for a session.
+        let answer = |socket: std::io::Result<TcpStream>| {
+            let mut socket = socket.unwrap();
+            let head = "HTTP/1.1 500 -\r\nConnection: close\r\nContent-Length: 18";
+            let mut lines =
+                BufReader::new(socket.try_clone().unwrap()).lines().map_while(Result::ok);
+            let asked: Vec<_> = lines.by_ref().take_while(|line| !line.is_empty()).collect();
+            write!(socket, "{head}\r\n\r\nno key like s3cr@t").unwrap();
+            lines.for_each(drop);
+            asked
+        };
+        listener.incoming().take(2).flat_map(answer).collect::<Vec<_>>()
     });
     let message = AppiumDevice::open(&url, &options()).unwrap_err().to_string();
     assert!(message.contains("no key like …") && !message.contains("s3cr"), "{message}");

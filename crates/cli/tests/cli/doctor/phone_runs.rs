@@ -126,8 +126,26 @@ fn real_appium_behind_selenium_grid_gives_two_jobs_a_phone_each() {
     let grid =
         RealAppium::start(&phones.each_ref(), false).unwrap().behind_grid(folder.path()).unwrap();
     let device = format!("--device=appium:{}", grid.url());
-    steps(reenact(folder.path()).args(["demo", "--clear-data", "--jobs=2", &device]));
+    steps(reenact(folder.path()).args([
+        "demo",
+        "--crash=long-click",
+        "--clear-data",
+        "--jobs=2",
+        &device,
+    ]));
     for phone in phones {
         assert!(phone.scripts().concat().contains("pm clear") && !phone.has_session());
     }
+}
+
+#[test]
+fn a_token_in_the_path_comes_from_the_environment_and_is_not_shown() {
+    let folder = tempfile::tempdir().unwrap();
+    let phone = Phone::new(Demo::new()).start();
+    let port = phone.listen_as_appium(0).unwrap();
+    let mut command = reenact(folder.path());
+    command.args(["doctor", "--device=appium:http://127.0.0.1:${FARM_PORT}${FARM_PATH}"]);
+    command.env("FARM_PORT", port.to_string()).env("FARM_PATH", "/hunter2");
+    let shown = json(&mut command, 3).to_string();
+    assert!(shown.contains("could not be found") && !shown.contains("hunter2"), "{shown}");
 }
