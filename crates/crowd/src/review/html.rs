@@ -46,14 +46,17 @@ pub(super) fn code(
     html + &linked(done..stretch.end)
 }
 
+pub(super) fn notes(task: &Task) -> String {
+    task.notes.iter().map(|note| format!("<p>{}</p>", escape(note))).collect()
+}
+
 /// The notes and the pictures.
 pub(super) fn evidence(task: &Task) -> String {
-    let notes = task.notes.iter().map(|note| format!("<p>{}</p>", escape(note)));
     let pictures = task.pictures.iter().map(|picture| {
         let (uri, caption) = (escape(&picture.uri), escape(&picture.caption));
         format!(r#"<figure><img src="{uri}" alt="{caption}"><figcaption>{caption}</figcaption></figure>"#)
     });
-    let (notes, pictures): (String, String) = (notes.collect(), pictures.collect());
+    let (notes, pictures): (String, String) = (notes(task), pictures.collect());
     if pictures.is_empty() {
         notes
     } else {

@@ -5,9 +5,6 @@
     .review pre, .review pre mark, .review summary { font: 14px/1.6 monospace !important; }
     .review summary { cursor: pointer; }
     .review details p { margin: 4px 0 8px 16px; white-space: pre-wrap; }
-    .review .pictures { display: flex; flex-wrap: wrap; gap: 16px; }
-    .review figure { width: 224px; margin: 0; }
-    .review img { width: 100%; border: 1px solid #ccd3da; }
   </Style>
   <View className="review">
     <HyperText name="shown" value="$html" inline="true" selectionEnabled="false"/>

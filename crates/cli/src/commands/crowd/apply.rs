@@ -129,6 +129,9 @@ impl Arguments {
         }
         let diff: Vec<u8> = patches.iter().flat_map(|patch| patch.diff()).collect();
         if diff.is_empty() {
+            if out.is_file() && self.oracle.is_none() {
+                output.warn(format_args!("nothing changes; {} is an earlier patch", out.display()));
+            }
             return Ok(());
         }
         files::write(&out, diff)?;

@@ -114,7 +114,7 @@ impl Arguments {
 /// Writes what workers get. A sheet that someone has filled in where it lay is kept.
 pub(super) fn hand_out(batch: &Batch, folder: &Path) -> anyhow::Result<()> {
     files::write(folder.join("review.html"), batch.page())?;
-    files::write(folder.join("label-studio.xml"), Batch::LABEL_STUDIO_CONFIG)?;
+    files::write(folder.join("label-studio.xml"), batch.label_studio_config())?;
     files::write(folder.join("label-studio.json"), batch.label_studio_tasks())?;
     let sheet = folder.join("sheet.csv");
     if sheet.exists() && !is_blank(&sheet) {

@@ -3,6 +3,7 @@
 use std::path::Path;
 use std::process::Command;
 
+use reenact::crowd::review::{Batch, Picture, Task};
 use serde_json::{Value, json};
 
 use super::browser::{Browser, ENTER};
@@ -50,14 +51,15 @@ fn start(data: &Path) -> Server {
 fn label_studio_takes_the_tasks_and_its_exports_become_a_patch() {
     let (folder, ids) = project("");
     let studio = start(&folder.path().join("studio"));
-    let config = read(&folder, "review/label-studio.xml");
-    let project = studio.post("/api/projects", json!({"title": "Review", "label_config": config}))
-        ["id"]
-        .take();
-    let tasks = serde_json::from_str(&read(&folder, "review/label-studio.json")).unwrap();
-    let tasks = studio.post(&format!("/api/projects/{project}/import?return_task_ids=true"), tasks)
-        ["task_ids"]
-        .take();
+    let create = |title: &str, config: &str, tasks: &str| {
+        let project = json!({"title": title, "label_config": config});
+        let project = studio.post("/api/projects", project)["id"].take();
+        let path = format!("/api/projects/{project}/import?return_task_ids=true");
+        (project, studio.post(&path, serde_json::from_str(tasks).unwrap())["task_ids"].take())
+    };
+    let [config, tasks] =
+        ["xml", "json"].map(|it| read(&folder, &format!("review/label-studio.{it}")));
+    let (project, tasks) = create("Tests", &config, &tasks);
     let export = |format: &str| {
         studio
             .request(
@@ -89,6 +91,17 @@ fn label_studio_takes_the_tasks_and_its_exports_become_a_patch() {
     browser.press("assertTrue(pile0.empty());");
     browser.click("//button[normalize-space()='Submit']");
     wait_for("the annotation", 60, || export("JSON_MIN").contains("assertTrue").then_some(()));
+
+    // A claim's pictures must load there too.
+    let svg = r#"<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 9 16"><circle r="9"/></svg>"#;
+    let claim = Task::claim("claim", "It holds.").with_picture(Picture::svg("Screen", svg));
+    let batch = Batch::new(vec![claim]).unwrap();
+    let (other, claims) =
+        create("Claims", &batch.label_studio_config(), &batch.label_studio_tasks());
+    browser.open(&format!("{}/projects/{other}/data?task={}", studio.url, claims[0]));
+    let drawn =
+        "[...document.querySelectorAll('.lsf-editor img')].some(it => it.naturalHeight === 540)";
+    wait_for("the picture", 60, || (browser.eval(drawn) == true).then_some(()));
 
     let result = |name: &str, kind: &str, value: Value| json!({"from_name": name, "to_name": "shown", "type": kind, "value": value});
     let choice = |name: &str| result("choice", "choices", json!({"choices": [name]}));

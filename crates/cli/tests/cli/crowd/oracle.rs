@@ -2,13 +2,13 @@
 
 use std::path::Path;
 
-use reenact::oracle::{Learner, Oracle, Status, Verdict};
+use reenact::oracle::{Learner, Oracle, Source, Status, Verdict};
 use reenact::ui::{Rect, Run, Screen, View};
 use serde_json::json;
 use tempfile::TempDir;
 
 use super::{crowd, read, write};
-use crate::support::{json, refused};
+use crate::support::{json, refused, shared};
 
 fn run(title: &str, price: u32, total: u32) -> Run {
     let texts = [
@@ -100,4 +100,19 @@ fn each_broken_invariant_is_one_task() {
     assert!(
         String::from_utf8_lossy(&made.get_output().stderr).contains("cannot read the training run")
     );
+}
+
+#[test]
+#[ignore = "needs ../shared"]
+fn shared_recording_gives_every_invariant_a_picture() {
+    let (folder, mut learner) = (tempfile::tempdir().unwrap(), Learner::new());
+    for source in &Source::find(shared("data/apps/onelist")).unwrap()[..10] {
+        learner.add(source.name(), &source.load().unwrap());
+    }
+    learner.oracle().unwrap().save(folder.path().join("oracle.json")).unwrap();
+    json(&mut crowd(&folder, "tasks --oracle oracle.json"), 0);
+    let stored: serde_json::Value =
+        serde_json::from_str(&read(&folder, "review/tasks.json")).unwrap();
+    let tasks = stored["tasks"].as_array().unwrap();
+    assert!(tasks.len() > 10 && tasks.iter().all(|task| task["pictures"][0]["uri"].is_string()));
 }

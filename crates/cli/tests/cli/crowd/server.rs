@@ -26,7 +26,7 @@ impl Server {
         let child = on_port(address.port()).stdout(sink()).stderr(sink()).spawn().unwrap();
         let mut server =
             Self { child, log, url: format!("http://{address}"), header: "Accept: */*".into() };
-        wait_for("the server to listen", 400, || {
+        wait_for("the server to listen", 900, || {
             assert!(server.child.try_wait().unwrap().is_none(), "the server has ended");
             TcpStream::connect(address).ok()
         });
@@ -53,6 +53,7 @@ impl Server {
 }
 
 impl Drop for Server {
+    #[expect(clippy::print_stderr, reason = "the log explains a failed test")]
     fn drop(&mut self) {
         let _ = self.child.kill();
         let _ = self.child.wait();
