@@ -124,7 +124,8 @@ impl<'a> Excuses<'a> {
         match invariant.scope {
             Scope::State { .. } => self.cover_on_state(relation, state, moment, new_layout),
             Scope::Action { .. } => {
-                let goes_back = moment.went_back && outcomes.iter().any(|known| known.goes_back);
+                let goes_down = moment.returned && moment.last != moment.at.checked_sub(1);
+                let goes_back = goes_down && outcomes.iter().any(|known| known.goes_back);
                 goes_back || new_layout || alike.next().is_none() || self.acted_on_strange_screen
             }
             Scope::Transition { .. } => {

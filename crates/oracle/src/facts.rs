@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::Method;
 use crate::engine::Value;
-use crate::keys::{Key, brief};
+use crate::keys::{Key, brief, row_label};
 use crate::reading::read;
 
 /// The numbers of one text that become variables.
@@ -132,7 +132,7 @@ impl Facts {
     fn add_choice(&mut self, option: Widget<'_>) {
         let picked = option.is(Flag::Checked) && option.class().ends_with("RadioButton");
         let Some(group) = option.parent().filter(|_| picked) else { return };
-        let name = if group.id().is_empty() { "the options" } else { group.id() };
+        let name = if group.id().is_empty() { "the choice" } else { group.id() };
         if let Some(Some(number)) = read(option.text()).numbers.into_iter().next() {
             self.set(name, "choice", number);
         }
@@ -164,15 +164,15 @@ impl Facts {
         if rows.is_empty() {
             return self.situation.push(format!("{name}: empty"));
         }
-        self.lists.push((name.clone(), digest(rows.iter().map(|row| row.label()))));
+        let labels: Vec<_> = rows.iter().copied().map(row_label).collect();
+        self.lists.push((name.clone(), digest(labels.iter().map(String::as_str))));
 
         let mut columns = Vec::<(Arc<str>, Vec<Option<Value>>)>::new();
         let mut places = FxHashMap::default();
         for (at, &row) in rows.iter().enumerate() {
-            let mut cells = Self::of_row(row, keys);
-            for (variable, value) in cells.drain(..) {
+            for (variable, value) in Self::of_row(row, keys) {
                 if split(&variable).1 == "checked" {
-                    self.set(&format!("{name}/“{}”", brief(row.label())), "checked", value.clone());
+                    self.set(&format!("{name}/“{}”", row_label(row)), "checked", value.clone());
                 }
                 let place = *places.entry(Arc::clone(&variable)).or_insert(columns.len());
                 if place == columns.len() {

@@ -124,6 +124,12 @@ fn role(widget: Widget<'_>, is_list: bool) -> String {
     }
 }
 
+/// Its first text. The description of an icon before that is often the same in every row.
+pub(crate) fn row_label(row: Widget<'_>) -> String {
+    let mut texts = row.subtree().map(Widget::text);
+    brief(texts.find(|text| !text.trim().is_empty()).unwrap_or(row.label()))
+}
+
 pub(crate) fn brief(text: &str) -> String {
     text.trim().chars().take(40).map(|c| if c.is_control() { ' ' } else { c }).collect()
 }

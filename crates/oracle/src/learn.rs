@@ -4,11 +4,13 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 use reenact_ui::Run;
+use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 
 use crate::engine::{Kind, Law, Miner, Relation, Role, Table};
 use crate::facts::split;
 use crate::invariant::Scope;
+use crate::reading::CURRENCIES;
 use crate::tables::{Sample, Training};
 use crate::trail::Trail;
 use crate::{Error, Invariant, Oracle, Source, memory};
@@ -73,9 +75,11 @@ impl Learner {
         let training = self.training()?;
         let is_paper = self.method == Method::Paper;
         let miner = self.miner.clone().conditions(!is_paper).credulous(is_paper);
+        let currency_varies = self.currencies() > 1;
         let (found, varying) = training.map_tables(|scope, table, samples| {
             let mut laws = miner.mine(&table);
             laws.retain(|law| is_paper || is_worth_stating(law, &scope, samples));
+            laws.retain(|law| is_paper || !(currency_varies && fixes_a_currency(law)));
             let stated = laws.into_iter().map(|law| {
                 let mut moments = samples.iter().map(|&(_, moment)| moment);
                 let example = moments.find(|moment| {
@@ -99,12 +103,28 @@ impl Learner {
         Ok(self.training()?.map_tables(|scope, table, _| (scope.to_string(), table)).0)
     }
 
+    fn currencies(&self) -> usize {
+        let screens = self.trails.iter().flat_map(|trail| &trail.entries);
+        let texts = screens.flat_map(|(_, facts)| &facts.values).filter_map(|(_, v)| v.as_text());
+        texts.flat_map(|text| text.matches(CURRENCIES)).collect::<FxHashSet<_>>().len()
+    }
+
     fn training(&self) -> Result<Training<'_>, Error> {
-        if self.trails.iter().flat_map(|t| &t.entries).all(|(_, facts)| facts.widgets.is_empty()) {
+        if self.trails.iter().all(|trail| trail.entries.is_empty()) {
             return Err(Error::NothingToLearn);
         }
         Ok(Training::new(&self.trails, self.method))
     }
+}
+
+/// Where the currency can be chosen, a page that training saw in only one can show the others.
+fn fixes_a_currency(law: &Law) -> bool {
+    let is_listed = matches!(law.relation, Relation::Constant { .. } | Relation::OneOf { .. });
+    is_listed && law.relation.expected(&|_| None).contains(CURRENCIES)
+}
+
+fn is_list_part(attribute: &str) -> bool {
+    ["first-", "last-", "sum-"].iter().any(|part| attribute.starts_with(part))
 }
 
 /// Leaves out what is true of any app, and what only reflects the choices made in training.
@@ -119,10 +139,20 @@ fn is_worth_stating(law: &Law, scope: &Scope, samples: &[Sample<'_>]) -> bool {
         (Scope::Action { .. }, Relation::NonEmpty { .. }) => false,
         (Scope::Action { .. }, _) => true,
         // What survives a visit to other pages depends on what was done there.
-        (Scope::Transition { .. }, Relation::Equal { of, to }) if Role::of(to).1 == of => {
-            samples.iter().all(|(_, moment)| moment.direct)
+        (Scope::Transition { action, .. }, Relation::Equal { of, to }) if Role::of(to).1 == of => {
+            let is_of_rows_in_view =
+                is_of_one_row || attribute.starts_with("each-") && action == "rotating";
+            !is_of_rows_in_view && samples.iter().all(|(_, moment)| moment.direct)
         }
+        // While lists are short, their ends and their sums coincide.
+        (
+            Scope::Transition { .. },
+            Relation::Equal { to, .. } | Relation::Contains { part: to, .. },
+        ) => !is_list_part(split(to).1),
         (Scope::Transition { .. }, _) => true,
+        _ if is_of_one_row && law.when.is_some() => false,
+        // A widget that is named by its text has that text, or is missing.
+        (_, Relation::Constant { of, value }) if *of == format!("{value}@text") => false,
         (_, Relation::Constant { value, .. }) if law.when.is_none() => {
             let texts = value.as_list().unwrap_or(std::slice::from_ref(value));
             let says =
@@ -136,7 +166,7 @@ fn is_worth_stating(law: &Law, scope: &Scope, samples: &[Sample<'_>]) -> bool {
             !is_users_choice && !is_count && !is_of_one_row
         }
         (_, Relation::AtMost { of, to }) => {
-            [of, to].iter().all(|name| !split(name).1.contains("st-"))
+            [of, to].iter().all(|name| !is_list_part(split(name).1))
         }
         // A list contains its own first row.
         (_, Relation::Contains { of, part }) => split(of).0 != split(part).0,

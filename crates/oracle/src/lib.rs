@@ -56,6 +56,7 @@ mod source;
 mod states;
 mod tables;
 mod trail;
+mod wander;
 mod wording;
 
 pub use error::Error;
@@ -66,3 +67,4 @@ pub use learn::{Learner, Method};
 pub use oracle::Oracle;
 pub use scene::{Marked, Scene};
 pub use source::Source;
+pub use wander::Wanderer;

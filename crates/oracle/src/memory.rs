@@ -134,7 +134,8 @@ fn runs<'a>(cases: impl Iterator<Item = &'a Case<'a>>) -> usize {
     cases.map(|case| case.outing.group).collect::<BTreeSet<_>>().len()
 }
 
-/// The transitions seen to leave the value alone, less those that best explain the changes.
+/// The transitions seen to leave the value alone. A change with no clear cause taints all of its
+/// outing.
 fn harmless<'a>(
     kept: &[&'a Case<'a>],
     changed: &[&'a Case<'a>],
@@ -147,20 +148,18 @@ fn harmless<'a>(
         }
         counts
     };
-    let innocent = tally(&mut kept.iter().copied().filter(telling));
+    let (innocent, guilty) =
+        (tally(&mut kept.iter().copied()), tally(&mut changed.iter().copied()));
+    let is_cause =
+        |step: &usize| guilty[step] >= 2.0_f64.max(4.0 * innocent.get(step).unwrap_or(&0.0));
+    let proven = tally(&mut kept.iter().copied().filter(telling)).into_iter();
     let mut harmless: BTreeSet<usize> =
-        innocent.iter().filter(|&(_, &count)| count >= 3.0).map(|(&step, _)| step).collect();
-    let mut unexplained = changed.to_vec();
-    loop {
-        unexplained.retain(|case| case.outing.via.iter().all(|step| harmless.contains(step)));
-        let suspects = tally(&mut unexplained.iter().copied());
-        let guilt = |(step, count): (&usize, &f64)| (count / (count + innocent[step]), *step);
-        let Some((worst, _)) = suspects.iter().map(guilt).max_by(|a, b| a.0.total_cmp(&b.0)) else {
-            return harmless;
-        };
-        // A near tie does not tell the cause from its companions.
-        for (_, step) in suspects.iter().map(guilt).filter(|(guilt, _)| *guilt >= 0.75 * worst) {
-            harmless.remove(&step);
+        proven.filter(|&(_, count)| count >= 3.0).map(|(step, _)| step).collect();
+    for via in changed.iter().map(|case| &case.outing.via) {
+        let is_explained = via.iter().any(is_cause);
+        for suspect in via.iter().filter(|step| !is_explained || is_cause(step)) {
+            harmless.remove(suspect);
         }
     }
+    harmless
 }

@@ -5,7 +5,7 @@ use crate::engine::Value;
 /// More digits than this do not survive in a float.
 const MOST_DIGITS: usize = 15;
 const SIGNS: [char; 2] = ['-', '−'];
-const CURRENCIES: [char; 7] = ['$', '€', '£', '¥', '₹', '₩', '₽'];
+pub(crate) const CURRENCIES: [char; 7] = ['$', '€', '£', '¥', '₹', '₩', '₽'];
 /// These stand only between thousands.
 const SPACERS: [char; 5] = [' ', '\u{a0}', '\u{202f}', '\'', '’'];
 

@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 use crate::Method;
 use crate::engine::{Role, Value};
 use crate::facts::{Facts, Input, split};
-use crate::keys::{Key, brief, keys};
+use crate::keys::{Key, keys, row_label};
 use crate::model::Model;
 
 /// The variable for the state that an action led to.
@@ -161,7 +161,7 @@ impl Move {
             let row = screen.widget(row)?;
             let cells = Facts::of_row(row, keys).into_iter();
             values.extend(cells.map(|(name, value)| (format!("{TOUCHED}{name}"), value)));
-            Some((keys[list].name.clone(), brief(row.label())))
+            Some((keys[list].name.clone(), row_label(row)))
         });
         Self { action, row, typed, values }
     }

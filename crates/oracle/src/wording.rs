@@ -17,7 +17,7 @@ impl Namer for Plain {
             "" => widget,
             "each" => format!("the column {widget}"),
             "sum" => format!("the sum of {widget}"),
-            _ => format!("the {part} {widget}"),
+            _ => format!("the {part} {}", widget.strip_prefix("the ").unwrap_or(&widget)),
         };
         match attribute {
             "next" => "the next screen".to_owned(),

@@ -65,11 +65,18 @@ pub(super) fn mine(slice: &Slice<'_>, leaders: &[usize]) -> Vec<Relation> {
         });
         found
     });
-    // Of the ways to write one law, the best is a plain sum, or has the last variable as its result.
+    // Of the ways to write one law, the best gives a rounded number, plainly, from earlier ones.
     triples.sort_by_key(|fit| {
         let plain =
             matches!(fit.formula, Formula::Product { c: 0.0, .. } | Formula::Quotient { .. });
-        (fit.slack > 0.0, fit.formula != SUM, !plain, fit.places.iter().max() != fit.places.first())
+
+        (
+            fit.slack > 0.0,
+            !search.is_rounded(fit.places[0]),
+            fit.formula != SUM,
+            !plain,
+            fit.places.iter().max() != fit.places.first(),
+        )
     });
     for fit in triples {
         let shared = |kept: &Fit| kept.places.iter().filter(|p| fit.places.contains(p)).count();
@@ -137,18 +144,26 @@ impl Search<'_> {
         if slack > 0.0 && adds && places.iter().all(whole) {
             return None;
         }
-        is_borne_out(self.slice, places, constants + SPARE_SAMPLES).then(|| Fit {
-            places: places.to_vec(),
-            formula,
-            slack,
-        })
+        // With nothing fitted, matching to the cent is striking even in a few samples.
+        let is_striking = places.len() == 3 && constants == 0 && self.is_rounded(places[0]);
+        is_borne_out(self.slice, places, if is_striking { FEW } else { constants + SPARE_SAMPLES })
+            .then(|| Fit { places: places.to_vec(), formula, slack })
     }
 
     fn line(&self, x: usize, y: usize) -> Option<Fit> {
         if !self.may_be_line(x, y) || always_agree(self.slice, x, y) {
             return None;
         }
-        self.line_of(y, x).or_else(|| self.line_of(x, y))
+        match (self.is_rounded(x), self.is_rounded(y)) {
+            (true, false) => self.line_of(x, y),
+            (false, true) => self.line_of(y, x),
+            _ => self.line_of(y, x).or_else(|| self.line_of(x, y)),
+        }
+    }
+
+    /// A rounded number was worked out, and an exact one was more likely put in.
+    fn is_rounded(&self, place: usize) -> bool {
+        self.probes.iter().any(|&row| self.number(place, row).unit > 0.0)
     }
 
     fn may_be_line(&self, x: usize, y: usize) -> bool {
@@ -265,7 +280,8 @@ impl Search<'_> {
 pub(super) fn is_borne_out(slice: &Slice<'_>, places: &[usize], needed: usize) -> bool {
     let mut rows = slice.distinct(places, 256);
     rows.retain(|&row| places.iter().all(|&place| slice.column(place).key(row) != 0.0));
-    let takes_part = |&place: &usize| rows.len() - slice.tally(place, &rows)[0].1 >= 3;
+    let takes_part =
+        |&place: &usize| rows.len() - slice.tally(place, &rows)[0].1 >= (needed / 2).min(3);
     rows.len() >= needed
         && places.iter().all(takes_part)
         && slice.groups(slice.having(places)) >= FEW

@@ -55,7 +55,10 @@ fn changed(slice: &Slice<'_>, now: usize, past: usize, givens: &[usize]) -> Opti
     }
     if !slice.varies(now) {
         // From a single start, setting a value cannot be told from toggling or stepping it.
-        let is_set = starts >= 3 || !always && runs >= MANY;
+        let may_be_a_step = after.kind == Type::Number
+            && starts == 1
+            && (after.key(moved[0]) - before.key(moved[0])).abs() == 1.0;
+        let is_set = starts >= 3 || !always && !may_be_a_step && (starts == 2 || runs >= MANY);
         let value = slice.table.decode(now, after.key(moved[0]));
         return is_set.then(|| Relation::Constant { of: after.name(), value });
     }

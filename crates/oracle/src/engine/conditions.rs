@@ -9,7 +9,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::slice::{FEW, MANY, Slice};
 use super::table::Type;
-use super::{Condition, Law, Miner, Relation, Role, Test, orig};
+use super::{Condition, Formula, Law, Miner, Relation, Role, Test, orig};
 
 const MOST_CONDITIONS: usize = 96;
 /// In nats, for a law that is striking by itself, such as a formula.
@@ -19,6 +19,7 @@ const EXPLAINS_FULLY: f64 = 20.0;
 
 pub(super) fn mine(miner: &Miner, whole: &Slice<'_>, known: &[Law]) -> Vec<Law> {
     let settled = known.iter().filter(|law| defines(&law.relation));
+    let settled = settled.filter(|law| !matches!(law.relation, Relation::Whole { .. }));
     let settled: FxHashSet<&str> = settled.map(|law| law.relation.subject()).collect();
     let under = |(when, rows): (Condition, Vec<usize>)| {
         let slice = Slice { table: whole.table, rows };
@@ -27,7 +28,7 @@ pub(super) fn mine(miner: &Miner, whole: &Slice<'_>, known: &[Law]) -> Vec<Law> 
             let open = !settled.contains(relation.subject()) && relation.subject() != when.of;
             open && defines(relation) && explains(&when, relation, &slice, whole)
         });
-        let law = |relation| Law { when: Some(when.clone()), ..slice.law(relation) };
+        let law = |relation| Law { when: Some(narrowed(&when, &slice)), ..slice.law(relation) };
         relations.into_iter().map(law).collect::<Vec<_>>()
     };
     let found: Vec<Law> = splits(whole).into_par_iter().flat_map_iter(under).collect();
@@ -43,6 +44,13 @@ pub(super) fn mine(miner: &Miner, whole: &Slice<'_>, known: &[Law]) -> Vec<Law> 
         }
     }
     laws
+}
+
+/// If "above 0" was only ever 1, then clearing a count cannot be told from lowering it.
+fn narrowed(when: &Condition, slice: &Slice<'_>) -> Condition {
+    let place = slice.table.place(&when.of).filter(|&place| !slice.varies(place));
+    let only = place.and_then(|place| slice.table.value(place, *slice.rows.first()?));
+    Condition { of: when.of.clone(), test: only.map_or(when.test.clone(), Test::Is) }
 }
 
 /// Whether it leaves its subject little freedom.
@@ -104,12 +112,27 @@ fn explains(when: &Condition, relation: &Relation, slice: &Slice<'_>, whole: &Sl
     let share = inside as f64 / whole.having(&places).count() as f64;
     let evidence = -(1.0 - share).ln() * refuting as f64;
     let runs = slice.groups(slice.having(&places));
-    let at_a_limit = matches!(when.test, Test::Above(_) | Test::Below(_));
+    let is_flag = places.first().is_some_and(|&place| whole.column(place).kind == Type::Flag);
+    let is_positive = when.test == Test::Above(0.0) && !whole.table.is_of_change();
     let is_own_past = |name: &str| name == orig(relation.subject());
     match relation {
+        // An option that rounds the result: without it, a stricter law holds.
+        Relation::Formula { slack: 1.0.., .. } if matches!(when.test, Test::Is(_)) => true,
         _ if refuting == 0 => false,
+        Relation::Whole { .. } => evidence >= EXPLAINS && matches!(when.test, Test::Is(_)),
+        // Flags agree by luck in too many parts of a table.
+        Relation::Opposite { to, .. } | Relation::Equal { to, .. }
+            if is_flag && !is_own_past(to) =>
+        {
+            false
+        }
         // A counter that stops at its end, or a formula that an input out of range switches off.
-        Relation::Formula { operands, .. } if at_a_limit && operands.contains(&when.of) => true,
+        Relation::Formula { formula: Formula::Linear { c: 1.0 | -1.0, .. }, .. }
+            if is_own_past(&when.of) =>
+        {
+            true
+        }
+        Relation::Formula { operands, .. } if is_positive && operands.contains(&when.of) => true,
         Relation::Equal { to, .. } if is_own_past(to) => {
             runs >= 2 * MANY && evidence >= EXPLAINS_FULLY
         }

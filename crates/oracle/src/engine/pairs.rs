@@ -42,9 +42,14 @@ pub(super) fn mine(slice: &Slice<'_>, leaders: &[usize], formulas: &[Relation]) 
     });
     let linear: Vec<_> = linear.map(|relation| slice.places(relation)).collect();
     let tied = |a, b| linear.iter().any(|places| places.contains(&a) && places.contains(&b));
+    // An order among the parts of a formula follows from it, or else from the inputs seen so far.
+    let bound: FxHashSet<usize> = formulas.iter().flat_map(|law| slice.places(law)).collect();
     let of_pair = |a: usize, b: usize| match (slice.column(a).kind, slice.column(b).kind) {
         (Type::Flag, Type::Flag) => equal(slice, a, b).or_else(|| opposite(slice, a, b)),
         (Type::Number, Type::Number) if tied(a, b) => None,
+        (Type::Number, Type::Number) if bound.contains(&a) && bound.contains(&b) => {
+            equal(slice, a, b)
+        }
         (Type::Number, Type::Number) => {
             equal(slice, a, b).or_else(|| at_most(slice, a, b)).or_else(|| at_most(slice, b, a))
         }

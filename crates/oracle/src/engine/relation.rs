@@ -30,6 +30,10 @@ pub(crate) enum Relation {
     NonEmpty {
         of: String,
     },
+    /// A number that is shown with decimals has only zeros there.
+    Whole {
+        of: String,
+    },
     Sorted {
         of: String,
         descending: bool,
@@ -106,6 +110,7 @@ impl Relation {
             | Self::OneOf { of, .. }
             | Self::Range { of, .. }
             | Self::NonEmpty { of }
+            | Self::Whole { of }
             | Self::Sorted { of, .. } => vec![of],
             Self::Equal { of, to }
             | Self::Opposite { of, to }
@@ -128,6 +133,7 @@ impl Relation {
             Self::OneOf { .. } => "one_of",
             Self::Range { .. } => "range",
             Self::NonEmpty { .. } => "non_empty",
+            Self::Whole { .. } => "whole",
             Self::Sorted { .. } => "sorted",
             Self::Equal { .. } => "equal",
             Self::Opposite { .. } => "opposite",
@@ -153,6 +159,7 @@ impl Relation {
                 min.is_none_or(|min| number >= min) && max.is_none_or(|max| number <= max)
             }
             Self::NonEmpty { of } => is_filled(&values(of)?),
+            Self::Whole { of } => values(of)?.as_number()?.fract() == 0.0,
             Self::Sorted { of, descending } => is_sorted(values(of)?.as_list()?, *descending),
             Self::Equal { of, to } => values(of)?.agrees(&values(to)?),
             Self::Opposite { of, to } => values(of)?.as_flag()? != values(to)?.as_flag()?,

@@ -28,8 +28,20 @@ fn of_variable(slice: &Slice<'_>, place: usize, credulous: bool) -> Vec<Relation
         Type::Text | Type::List => filled(slice, place),
         _ => None,
     };
-    let order = (column.kind == Type::List && listed.is_none()).then(|| sorted(slice, place));
-    listed.into_iter().chain(other).chain(order.flatten()).collect()
+    let form = match column.kind {
+        Type::List if listed.is_none() => sorted(slice, place),
+        Type::Number if listed.is_none() => whole(slice, place),
+        _ => None,
+    };
+    listed.into_iter().chain(other).chain(form).collect()
+}
+
+fn whole(slice: &Slice<'_>, place: usize) -> Option<Relation> {
+    let column = slice.column(place);
+    let mut numbers = slice.rows.iter().filter(|&&row| column.has(row)).map(|&r| column.number(r));
+    let is_rounded = numbers.all(|n| n.unit > 0.0 && n.unit < 1.0 && n.value.fract() == 0.0);
+    (is_rounded && slice.distinct(&[place], MANY).len() == MANY)
+        .then(|| Relation::Whole { of: column.name() })
 }
 
 /// A constant, or a few values. After Good and Turing, a rare value shows that more are to come.

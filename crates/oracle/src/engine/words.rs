@@ -58,6 +58,7 @@ impl Relation {
             Self::OneOf { values, .. } => format!("{name} is {}", alternatives(values)),
             Self::Range { min, max, .. } => format!("{name} is {}", bounds(*min, *max)),
             Self::NonEmpty { .. } => format!("{name} is never blank or a placeholder"),
+            Self::Whole { .. } => format!("{name} is a whole number"),
             Self::Sorted { descending, .. } => format!("{name} is {}", order(*descending)),
             Self::Equal { to, .. } if is_own_past(to) => format!("{name} is unchanged"),
             Self::Equal { to, .. } => format!("{name} equals {}", namer.name(to)),
@@ -86,6 +87,7 @@ impl Relation {
             Self::OneOf { values, .. } => alternatives(values),
             Self::Range { min, max, .. } => bounds(*min, *max),
             Self::NonEmpty { .. } => "some text".to_owned(),
+            Self::Whole { .. } => "a whole number".to_owned(),
             Self::Sorted { descending, .. } => order(*descending).to_owned(),
             Self::Equal { to, .. } => shown(to),
             Self::Opposite { to, .. } => {
