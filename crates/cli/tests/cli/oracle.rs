@@ -1,1 +1,138 @@
-//! The `oracle` commands, as a user runs them.
+//! `reenact oracle`.
+
+use std::fs;
+use std::path::Path;
+
+use crate::support::{json, reenact, refused, shared};
+
+/// A run as another tool would write it: type a price, and see it doubled, or not.
+fn write_run(folder: &Path, price: u32, total: u32) {
+    let screen = |price: &str, total: u32| {
+        format!(
+            r#"<hierarchy rotation="0"><node class="android.widget.FrameLayout" package="org.example" bounds="[0,0][400,800]">
+            <node class="android.widget.EditText" resource-id="org.example:id/price" text="{price}" bounds="[0,0][400,100]"/>
+            <node class="android.widget.TextView" resource-id="org.example:id/total" text="&lt;b&gt;Total: ${total}.00" bounds="[0,100][400,200]"/>
+            </node></hierarchy>"#
+        )
+    };
+    let index = format!(
+        r#"{{"screen": "0.xml", "activity": "org.example.Main"}}
+{{"step": {{"action": "type", "bounds": [0, 0, 400, 100], "text": "{price}"}}, "screen": "1.xml", "activity": "org.example.Main"}}"#
+    );
+    fs::create_dir_all(folder).unwrap();
+    fs::write(folder.join("0.xml"), screen("", 0)).unwrap();
+    fs::write(folder.join("1.xml"), screen(&price.to_string(), total)).unwrap();
+    fs::write(folder.join("run.jsonl"), index).unwrap();
+}
+
+fn run(folder: &Path, words: &str) -> assert_cmd::Command {
+    let mut command = reenact(folder);
+    command.arg("oracle").args(words.split(' '));
+    command
+}
+
+fn learned() -> tempfile::TempDir {
+    let folder = tempfile::tempdir().unwrap();
+    (1..15).for_each(|n| write_run(&folder.path().join(format!("good/{n}")), 3 * n, 6 * n));
+    write_run(&folder.path().join("new/large"), 9000, 18_000);
+    write_run(&folder.path().join("new/wrong"), 20, 60);
+    let learned = json(&mut run(folder.path(), "learn good good/1 --out oracle.json"), 0);
+    assert!(learned["invariants"].as_u64().unwrap() > 0 && learned["runs"] == 14);
+    folder
+}
+
+#[test]
+fn check_fails_the_wrong_run_until_its_invariants_are_muted() {
+    let folder = learned();
+    let here = folder.path();
+    let checked =
+        json(&mut run(here, "check new --oracle oracle.json --html v.html --junit j.xml"), 1);
+    assert_eq!([0, 1].map(|at| checked["runs"][at]["verdict"].as_str().unwrap()), ["pass", "fail"]);
+    let violations = checked["runs"][1]["violations"].as_array().unwrap();
+    assert_eq!(violations[0]["invariant"], "On Main, total = 2 × price.");
+    assert_eq!([&violations[0]["expected"], &violations[0]["actual"]], ["40.00", "60.00"]);
+    let page = fs::read_to_string(here.join("v.html")).unwrap();
+    assert!(page.contains("<svg") && page.contains("&lt;b&gt;") && !page.contains("<b>Total"));
+    assert!(fs::read_to_string(here.join("j.xml")).unwrap().contains(r#"tests="2" failures="1""#));
+
+    json(
+        &mut run(
+            here,
+            &format!("mute {} --oracle oracle.json", violations[0]["id"].as_str().unwrap()),
+        ),
+        0,
+    );
+    assert_eq!(json(&mut run(here, "learn good --out oracle.json"), 0)["reviews_kept"], 1);
+    json(&mut run(here, "check new --oracle oracle.json"), 0);
+    let shown = json(&mut run(here, "show oracle.json --matching muted"), 0);
+    assert_eq!(shown["invariants"][0]["words"], violations[0]["invariant"]);
+}
+
+#[test]
+fn revise_accepts_a_run_as_good() {
+    let folder = learned();
+    let revised = json(&mut run(folder.path(), "revise new/wrong --oracle oracle.json"), 0);
+    assert_eq!(revised["dropped"][0], "On Main, total = 2 × price.");
+    json(&mut run(folder.path(), "check new --oracle oracle.json"), 0);
+}
+
+#[test]
+fn bad_input_is_refused_by_name_and_nothing_is_lost() {
+    let folder = learned();
+    let here = folder.path();
+    let oracle = fs::read(here.join("oracle.json")).unwrap();
+    let learn = || run(here, "learn good --out oracle.json");
+    fs::write(here.join("good/7/1.xml"), "<hierarchy><node").unwrap();
+    refused(&mut learn(), "good/7/1.xml");
+    fs::remove_file(here.join("good/7/1.xml")).unwrap();
+    refused(&mut learn(), "good/7/1.xml");
+    fs::write(here.join("good/7/run.jsonl"), r#"{"screen": "../8/0.xml"}"#).unwrap();
+    refused(&mut learn(), "outside the run's folder");
+    assert_eq!(fs::read(here.join("oracle.json")).unwrap(), oracle);
+
+    fs::create_dir(here.join("empty")).unwrap();
+    refused(&mut run(here, "learn empty --out other.json"), "no runs here");
+    refused(&mut run(here, "learn new --out good/1/0.xml"), "is in the way");
+    refused(&mut run(here, "check new --oracle good/1/run.jsonl"), "run.jsonl");
+    refused(&mut run(here, "mute 123 --oracle oracle.json"), "no invariant with the id");
+}
+
+#[test]
+fn an_export_can_be_mined() {
+    let folder = learned();
+    json(&mut run(folder.path(), "export good --out app"), 0);
+    let mined = json(&mut run(folder.path(), "mine app.decls app.dtrace"), 0);
+    assert!(
+        mined["points"][0]["invariants"].to_string().contains("= 0.5 × total.number"),
+        "{mined}"
+    );
+    refused(&mut run(folder.path(), "mine app.dtrace"), "app.dtrace: line 3");
+}
+
+#[test]
+fn train_and_patrol_explore_a_device() {
+    let folder = tempfile::tempdir().unwrap();
+    let here = folder.path();
+    json(&mut run(here, "train --device sim:demo --runs 20 --out oracle.json --keep good"), 0);
+    json(&mut run(here, "check good --oracle oracle.json"), 0);
+    // As if the app had had another title when the oracle was learned.
+    let oracle = fs::read_to_string(here.join("oracle.json")).unwrap();
+    fs::write(here.join("oracle.json"), oracle.replace(r#""Splitter""#, r#""Divider""#)).unwrap();
+    let patrol = "patrol --device sim:demo --runs 1 --oracle oracle.json --out new";
+    let found = json(&mut run(here, patrol), 1)["findings"][0].take();
+    assert_eq!(
+        (found["steps"].as_array().unwrap().len(), &found["replays"]["hits"]),
+        (0, &3.into())
+    );
+    assert!(here.join("new/violations.html").exists());
+    refused(&mut run(here, patrol), "is in the way");
+}
+
+#[test]
+#[ignore = "needs ../shared"]
+fn shared_recording_is_learned_from_directly() {
+    let (folder, recording) = (tempfile::tempdir().unwrap(), shared("data/apps/yelp"));
+    assert_eq!(json(run(folder.path(), "learn --out o.json").arg(&recording), 0)["runs"], 50);
+    let checked = json(run(folder.path(), "check --oracle o.json").arg(&recording), 0);
+    assert_eq!(checked["runs"][0]["verdict"], "pass");
+}

@@ -1,0 +1,78 @@
+//! `oracle check`.
+
+use std::path::PathBuf;
+
+use reenact::oracle::{Judgement, Source, Verdict, junit};
+use reenact::report::violations::Violations;
+use serde::Serialize;
+
+use super::{load, sources};
+use crate::exit::Answer;
+use crate::output::Output;
+
+/// Judge runs by an oracle. The exit status is 1 where any fails
+#[derive(clap::Args)]
+#[command(after_help = "\
+Example:
+  reenact oracle check runs/new --oracle oracle.json --html violations.html --junit oracle.xml")]
+pub(crate) struct Check {
+    /// Runs, folders of runs, or DroidBot recordings
+    #[arg(required = true)]
+    runs: Vec<PathBuf>,
+    /// From `oracle learn` or `oracle train`, or - for standard input
+    #[arg(long, value_name = "FILE")]
+    oracle: PathBuf,
+    /// Write a page that shows each violation, with its widgets marked
+    #[arg(long, value_name = "FILE")]
+    html: Option<PathBuf>,
+    /// Write the verdicts as JUnit XML
+    #[arg(long, value_name = "FILE")]
+    junit: Option<PathBuf>,
+}
+
+#[derive(Serialize)]
+pub(super) struct Judged<'a> {
+    pub(super) path: &'a str,
+    #[serde(flatten)]
+    pub(super) judgement: &'a Judgement,
+}
+
+impl Check {
+    pub(super) fn run(self, output: &Output) -> anyhow::Result<Answer> {
+        let (oracle, sources) = (load(&self.oracle)?, sources(&self.runs)?);
+        let judgements = oracle.check_all(&sources)?;
+        let named = || sources.iter().map(Source::name).zip(&judgements);
+        if let Some(path) = &self.html {
+            reenact::files::write(path, Violations::new(named()).to_html())?;
+        }
+        if let Some(path) = &self.junit {
+            reenact::files::write(path, junit(named()))?;
+        }
+        let runs: Vec<_> = named().map(|(path, judgement)| Judged { path, judgement }).collect();
+        output.result(&serde_json::json!({"runs": runs}), |text| {
+            for (path, judged) in named().filter(|(_, judged)| judged.verdict() != Verdict::Pass) {
+                writeln!(text, "{:7} {path}", judged.verdict())?;
+                for violation in judged.violations() {
+                    writeln!(text, "  {violation} [{}]", violation.invariant().id())?;
+                }
+                if judged.verdict() == Verdict::Unknown {
+                    let (new, all) = (judged.new_screens(), judged.screens());
+                    writeln!(text, "  {new} of its {all} screens are too new to judge.")?;
+                }
+            }
+            writeln!(text, "{}", tally(&judgements))
+        })?;
+        Ok(answer(&judgements))
+    }
+}
+
+pub(super) fn tally(judgements: &[Judgement]) -> String {
+    let count = |verdict| judgements.iter().filter(|judged| judged.verdict() == verdict).count();
+    let [pass, fail, unknown] = [Verdict::Pass, Verdict::Fail, Verdict::Unknown].map(count);
+    format!("{pass} pass, {fail} fail, {unknown} unknown.")
+}
+
+pub(super) fn answer(judgements: &[Judgement]) -> Answer {
+    let any_fails = judgements.iter().any(|judged| judged.verdict() == Verdict::Fail);
+    if any_fails { Answer::No } else { Answer::Yes }
+}

@@ -1,0 +1,81 @@
+//! `oracle show` and `oracle mute`.
+
+use std::path::PathBuf;
+
+use reenact::oracle::{Invariant, Oracle, Status};
+use serde_json::json;
+
+use super::load;
+use crate::exit::Answer;
+use crate::output::Output;
+
+/// List an oracle's invariants
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  reenact oracle show oracle.json --matching total")]
+pub(crate) struct Show {
+    /// The oracle, or - for standard input
+    oracle: PathBuf,
+    /// Only those with this in their words, kind, status or id
+    #[arg(long, value_name = "TEXT")]
+    matching: Option<String>,
+}
+
+impl Show {
+    pub(super) fn run(self, output: &Output) -> anyhow::Result<Answer> {
+        let oracle = load(&self.oracle)?;
+        let wanted = self.matching.unwrap_or_default().to_lowercase();
+        let matches = |one: &&Invariant| {
+            let texts = [one.words(), one.kind(), &one.status().to_string(), one.id()];
+            texts.iter().any(|text| text.to_lowercase().contains(&wanted))
+        };
+        let shown: Vec<_> = oracle.invariants().iter().filter(matches).collect();
+        let fields = |one: &&Invariant| {
+            json!({
+                "id": one.id(), "words": one.words(), "kind": one.kind(), "state": one.state(),
+                "status": one.status(), "support": one.support(),
+            })
+        };
+        let result = json!({"invariants": shown.iter().map(fields).collect::<Vec<_>>()});
+        output.result(&result, |text| {
+            for one in &shown {
+                let status = match one.status() {
+                    Status::Learned => String::new(),
+                    status => format!("[{status}] "),
+                };
+                writeln!(text, "{}  {status}{} ({})", one.id(), one.words(), one.support())?;
+            }
+            let (all, runs) = (oracle.invariants().len(), oracle.runs());
+            writeln!(text, "{} of {all} invariants, from {runs} runs.", shown.len())
+        })?;
+        Ok(Answer::Yes)
+    }
+}
+
+/// Stop checking some invariants
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  reenact oracle mute 3f9a0c41d2b7 --oracle oracle.json")]
+pub(crate) struct Mute {
+    /// As `oracle show` and `oracle check` print them
+    #[arg(required = true)]
+    ids: Vec<String>,
+    /// The oracle to change
+    #[arg(long, value_name = "FILE")]
+    oracle: PathBuf,
+    /// Check them again
+    #[arg(long)]
+    undo: bool,
+}
+
+impl Mute {
+    pub(super) fn run(self, output: &Output) -> anyhow::Result<Answer> {
+        let mut oracle = Oracle::load(&self.oracle)?;
+        let status = if self.undo { Status::Learned } else { Status::Muted };
+        self.ids.iter().try_for_each(|id| oracle.set_status(id, status))?;
+        oracle.save(&self.oracle)?;
+        output.result(&json!({"ids": self.ids, "status": status}), |text| {
+            let mut changed = self.ids.iter().filter_map(|id| oracle.invariant(id));
+            changed.try_for_each(|one| writeln!(text, "[{status}] {}", one.words()))
+        })?;
+        Ok(Answer::Yes)
+    }
+}
