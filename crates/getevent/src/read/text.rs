@@ -130,8 +130,13 @@ impl Lines {
         }
         // A prompt or a program's own prefix may stand before an event.
         let starts = text.match_indices('[').chain(text.match_indices(NODE_PREFIX));
-        if let Some(event) = starts.take(4).find_map(|it| self.event(text[it.0..].as_bytes()).ok())
+        if let Some(event) = starts.take(4).find_map(|it| self.event(&text.as_bytes()[it.0..]).ok())
         {
+            return Ok(Some(event));
+        }
+        let prompts = text.match_indices(['$', '#', '>', '%']).map(|(at, _)| &text[at + 1..]);
+        let mut rests = prompts.take(4).chain(text.strip_prefix("^C"));
+        if let Some(event) = rests.find_map(|it| self.event(it.trim_start().as_bytes()).ok()) {
             return Ok(Some(event));
         }
         match (is_noise(text), self.reran.started) {
