@@ -8,6 +8,10 @@ pub enum Error {
     /// The device failed.
     #[error(transparent)]
     Device(#[from] reenact_device::Error),
+    /// Raw input events could not be read, or do not fit the phone.
+    #[cfg(feature = "adb")]
+    #[error(transparent)]
+    Events(#[from] reenact_getevent::Error),
     /// A step types a secret that was not supplied.
     #[error("the secret {name:?} is needed: set {}", crate::Secrets::variable(name))]
     MissingSecret {

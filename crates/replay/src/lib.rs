@@ -8,6 +8,9 @@
 //! how often they raise it again. A [`Script`] stores them. An [`Outcome`] is all that a search
 //! for a crash came to, as reports show it.
 //!
+//! [`export`] writes a script for other tools. With the feature `adb`, the module `record` makes a
+//! script from a person's use of a phone, and `touch` plays raw input events.
+//!
 //! ```
 //! use reenact_replay::{Script, Session, Verdict};
 //! use reenact_sim::demo::{self, Demo};
@@ -29,10 +32,14 @@ mod observer;
 mod outcome;
 mod place;
 mod play;
+#[cfg(feature = "adb")]
+pub mod record;
 mod replay;
 mod script;
 mod secrets;
 mod session;
+#[cfg(feature = "adb")]
+pub mod touch;
 mod verify;
 
 pub use error::Error;

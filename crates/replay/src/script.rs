@@ -6,7 +6,8 @@
 //! ```
 //!
 //! Optional: `set_up`, steps to do after each launch; `activity`, where the last step is done;
-//! and `crash`, what it raises, as `reenact crash --json` prints one.
+//! `crash`, what it raises, as `reenact crash --json` prints one; `launcher`, the activity that
+//! starts the app; and `events`, the lines of a `getevent` log of the touches behind the steps.
 
 use std::path::Path;
 
@@ -30,6 +31,10 @@ pub struct Script {
     activity: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     crash: Option<Crash>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    launcher: Option<String>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    events: Vec<String>,
 }
 
 impl Script {
@@ -38,7 +43,15 @@ impl Script {
 
     /// A script that records a clean run.
     pub fn new(package: impl Into<String>, steps: Vec<Step>) -> Self {
-        Self { package: package.into(), set_up: Vec::new(), steps, activity: None, crash: None }
+        Self {
+            package: package.into(),
+            set_up: Vec::new(),
+            steps,
+            activity: None,
+            crash: None,
+            launcher: None,
+            events: Vec::new(),
+        }
     }
 
     /// Sets the crash that the steps raise.
@@ -57,6 +70,28 @@ impl Script {
     #[must_use]
     pub fn with_activity(self, activity: impl Into<String>) -> Self {
         Self { activity: Some(activity.into()), ..self }
+    }
+
+    /// Sets the class of the activity that starts the app, for tools that cannot look it up.
+    #[must_use]
+    pub fn with_launcher(self, launcher: impl Into<String>) -> Self {
+        Self { launcher: Some(launcher.into()), ..self }
+    }
+
+    /// Keeps the `getevent` log of the touches that the steps were lifted from.
+    #[must_use]
+    pub fn with_events(self, log: &str) -> Self {
+        Self { events: log.lines().map(str::to_owned).collect(), ..self }
+    }
+
+    /// The activity that starts the app.
+    pub fn launcher(&self) -> Option<&str> {
+        self.launcher.as_deref()
+    }
+
+    /// The `getevent` log for exact replay, where the script was recorded.
+    pub fn events(&self) -> Option<String> {
+        (!self.events.is_empty()).then(|| self.events.join("\n"))
     }
 
     /// The app.

@@ -34,6 +34,11 @@ pub enum Action {
         /// Of the finger.
         direction: Direction,
     },
+    /// Spread two fingers on a widget, or close them.
+    Pinch {
+        /// `In` spreads them.
+        zoom: Zoom,
+    },
     /// Press a key.
     Key {
         /// Which.
@@ -80,7 +85,8 @@ impl Action {
 
     /// Whether it is done to a widget, rather than to the app or the device.
     pub fn needs_widget(&self) -> bool {
-        self.is_stroke() || matches!(self, Self::Tap | Self::LongPress | Self::Type { .. })
+        self.is_stroke()
+            || matches!(self, Self::Tap | Self::LongPress | Self::Type { .. } | Self::Pinch { .. })
     }
 
     pub(crate) fn is_stroke(&self) -> bool {
@@ -103,6 +109,8 @@ impl Action {
             },
             Self::Scroll { direction } => format!("Scroll {direction} in {widget}"),
             Self::Swipe { direction } => format!("Swipe {direction} on {widget}"),
+            Self::Pinch { zoom: Zoom::In } => format!("Pinch to zoom in on {widget}"),
+            Self::Pinch { zoom: Zoom::Out } => format!("Pinch to zoom out on {widget}"),
             Self::Key { key } => {
                 let name = key.to_string().replace('_', " ");
                 format!("Press {}{}", name[..1].to_uppercase(), &name[1..])
@@ -129,6 +137,16 @@ pub enum Orientation {
     Portrait,
     /// On its side.
     Landscape,
+}
+
+/// What a pinch does to the content.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Zoom {
+    /// The fingers spread, and it grows.
+    In,
+    /// The fingers close, and it shrinks.
+    Out,
 }
 
 /// An Android key code. In text it is its name in lower case, or else its number.

@@ -42,7 +42,7 @@ mod widget;
 mod words;
 mod xml;
 
-pub use action::{Action, Key, Orientation};
+pub use action::{Action, Key, Orientation, Zoom};
 pub use droidbot::{RecordedEdge, RecordedState, Recording};
 pub use error::Error;
 pub use geometry::{Direction, Point, Rect};

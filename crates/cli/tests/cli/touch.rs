@@ -1,5 +1,8 @@
 //! The `touch` commands, as a user runs them.
 
+mod flags;
+mod phone;
+
 use std::path::Path;
 
 use crate::support::{json, reenact, refused};
@@ -29,4 +32,28 @@ fn bad_input_names_its_cause() {
     refused(&mut on("hello\n", &["gestures", "-"]), "expected a getevent log");
     refused(&mut on(&format!("{KEYS}0001 00\n"), &["gestures", "-", "--strict"]), "line 4");
     refused(&mut on("0001 009e 00000001\n", &["compile", "-"]), "--assume-times");
+}
+
+#[test]
+fn a_script_is_exported_or_refused_by_step() {
+    let script = r#"{"format": "script", "version": 1, "package": "org.example", "steps": [
+        {"action": "tap", "widget": {"label": "Save"}, "bounds": [0, 0, 200, 100]}]}"#;
+    for (format, line) in [
+        ("maestro", r#"- tapOn: { text: "Save" }"#),
+        ("monkey", "Tap(100,50)"),
+        ("uiautomator", r#"tap(Widget(label = "Save"))"#),
+        ("appium", r#"self.tap(Widget(label="Save"))"#),
+        ("shell", "tap label='Save' || return"),
+    ] {
+        let text = json(&mut on(script, &["export", "-", "--to", format]), 0);
+        assert!(text.as_str().unwrap().lines().any(|it| it.trim() == line), "{text}");
+    }
+    let text = json(&mut on(script, &["export", "-", "--to", "monkey", "--launcher", ".Main"]), 0);
+    assert!(text.as_str().unwrap().contains("LaunchActivity(org.example,org.example.Main)"));
+    let typing = script.replace(r#""tap""#, r#""type", "text": "a,b""#);
+    refused(
+        &mut on(&typing, &["export", "-", "--to", "monkey"]),
+        "step 1 (Type “a,b” into “Save”)",
+    );
+    refused(&mut on(script, &["gestures", "-"]), "no raw events");
 }

@@ -55,15 +55,10 @@ enum Form {
 impl Flags {
     pub(super) fn run(self, output: &Output) -> anyhow::Result<()> {
         let bytes = self.encode(&self.compile(output)?)?;
-        if let Some(path) = &self.out {
-            reenact::files::write(path, bytes)?;
-            output.result(&serde_json::json!({ "path": path.to_string_lossy() }), |_| Ok(()))?;
-        } else if matches!(self.to, Form::Binary16 | Form::Binary24) {
-            io::stdout().write_all(&bytes)?;
-        } else {
-            output.result(&String::from_utf8_lossy(&bytes), |out| out.write_all(&bytes))?;
+        if self.out.is_none() && matches!(self.to, Form::Binary16 | Form::Binary24) {
+            return Ok(io::stdout().write_all(&bytes)?);
         }
-        Ok(())
+        super::deliver(&bytes, self.out.as_deref(), &self.log.log, output)
     }
 
     fn compile(&self, output: &Output) -> anyhow::Result<Program> {
@@ -123,7 +118,7 @@ impl Flags {
     }
 }
 
-fn warp(text: &str) -> Result<Warp, &'static str> {
+pub(super) fn warp(text: &str) -> Result<Warp, &'static str> {
     let number = |unit| text.strip_suffix(unit)?.parse::<f64>().ok();
     let seconds = number("ms").map(|ms| ms / 1000.0).or(number("s"));
     let cap = seconds.and_then(|seconds| Duration::try_from_secs_f64(seconds).ok()).map(Warp::cap);

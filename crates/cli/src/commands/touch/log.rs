@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Context;
 use reenact::getevent::{Program, Reader, Recording};
+use reenact::replay::Script;
 
 use crate::input;
 use crate::output::Output;
@@ -14,8 +15,8 @@ const MAX_PROGRAM: u64 = 256 << 20;
 
 #[derive(clap::Args)]
 pub(super) struct LogFlags {
-    /// A getevent log, evemu recording, RERAN script, binary records or a compiled program
-    log: PathBuf,
+    /// A getevent log, evemu recording, RERAN script, binary records, compiled program or recorded script
+    pub(super) log: PathBuf,
     /// The recording device's axis ranges, from `getevent -p`
     #[arg(long, value_name = "FILE")]
     caps: Option<PathBuf>,
@@ -26,31 +27,54 @@ pub(super) struct LogFlags {
 
 impl LogFlags {
     pub(super) fn read(&self, output: &Output) -> anyhow::Result<Recording> {
-        let recording = self.read_file(&self.log, output)?;
-        Ok(match &self.caps {
-            Some(caps) => recording.with_devices(self.read_file(caps, output)?.devices()),
-            None => recording,
-        })
+        Ok(self.read_with_script(output)?.0)
+    }
+
+    /// Also gives the script, where the events come from one.
+    pub(super) fn read_with_script(
+        &self,
+        output: &Output,
+    ) -> anyhow::Result<(Recording, Option<Script>)> {
+        let (mut recording, script) = self.open(&self.log, output)?;
+        if let Some(caps) = &self.caps {
+            recording = recording.with_devices(self.read_file(caps, output)?.devices());
+        }
+        Ok((recording, script))
     }
 
     pub(super) fn read_file(&self, path: &Path, output: &Output) -> anyhow::Result<Recording> {
-        let (source, name) = (input::open(path)?, input::name(path));
-        self.parse(source, &name, output).context(name)
+        Ok(self.open(path, output)?.0)
     }
 
-    fn parse(
-        &self,
-        mut source: impl Read,
-        name: &str,
-        output: &Output,
-    ) -> anyhow::Result<Recording> {
-        let mut start = Vec::new();
-        source.by_ref().take(256).read_to_end(&mut start)?;
-        let source = start.as_slice().chain(source);
-        if reenact::files::decode(&start).is_ok_and(|text| text.contains("\"touch program\"")) {
-            let program = Program::from_json(&reenact::files::read_limited(source, MAX_PROGRAM)?)?;
-            return Ok(Recording::new(program.devices().to_vec(), program.events().to_vec()));
-        }
+    fn open(&self, path: &Path, output: &Output) -> anyhow::Result<(Recording, Option<Script>)> {
+        let (mut source, name) = (input::open(path)?, input::name(path));
+        let mut read = || {
+            let mut start = Vec::new();
+            source.by_ref().take(256).read_to_end(&mut start)?;
+            let source = start.as_slice().chain(&mut source);
+            let is_json =
+                reenact::files::decode(&start).is_ok_and(|it| it.trim_start().starts_with('{'));
+            if !is_json {
+                return Ok((self.parse(source, &name, output)?, None));
+            }
+            let json = reenact::files::read_limited(source, MAX_PROGRAM)?;
+            if !reenact::files::decode(&json)?.contains("\"steps\"") {
+                let program = Program::from_json(&json)?;
+                return Ok((
+                    Recording::new(program.devices().to_vec(), program.events().to_vec()),
+                    None,
+                ));
+            }
+            let script = Script::parse(json)?;
+            let log = script
+                .events()
+                .context("this script has no raw events; `reenact replay` plays its steps")?;
+            anyhow::Ok((self.parse(log.as_bytes(), &name, output)?, Some(script)))
+        };
+        read().with_context(|| name.clone())
+    }
+
+    fn parse(&self, source: impl Read, name: &str, output: &Output) -> anyhow::Result<Recording> {
         let (mut reader, mut damaged) = (Reader::new(source)?, 0);
         let recording = Recording::collect(&mut reader, |error| {
             if self.strict {

@@ -1,0 +1,138 @@
+//! Maestro flows. Text passes through YAML, then `${…}` as JavaScript, and in a selector a regex.
+
+use reenact_ui::{Action, Key, Orientation, Step};
+
+use super::target::{self, Target};
+use super::{Format, Lines, Refusal, UNKNOWN_ACTION, check_ascii, indented, purpose, quoted};
+use crate::{Script, Secrets};
+
+/// Without an empty list, a launch grants every permission.
+const LAUNCH: &str = "- launchApp: { permissions: {} }";
+const LEAVE: &str = "- pressKey: Home";
+const RETURN: &str = "- launchApp: { stopApp: false, permissions: {} }";
+
+const KEYS: [(Key, &str); 12] = [
+    (Key::BACK, "Back"),
+    (Key::HOME, "Home"),
+    (Key::ENTER, "Enter"),
+    (Key::DELETE, "Backspace"),
+    (Key::POWER, "Lock"),
+    (Key::VOLUME_UP, "Volume Up"),
+    (Key::VOLUME_DOWN, "Volume Down"),
+    (Key::DPAD_UP, "Remote Dpad Up"),
+    (Key::DPAD_DOWN, "Remote Dpad Down"),
+    (Key::DPAD_LEFT, "Remote Dpad Left"),
+    (Key::DPAD_RIGHT, "Remote Dpad Right"),
+    (Key::DPAD_CENTER, "Remote Dpad Center"),
+];
+
+pub(super) fn flow(script: &Script) -> Result<String, Refusal> {
+    let [set_up, steps] = Format::Maestro.translate(script, |step, title| {
+        Ok([vec![format!("# {title}")], commands(step)?].concat())
+    })?;
+    let all = script.set_up().iter().chain(script.steps());
+    let names: std::collections::BTreeSet<_> =
+        all.filter_map(crate::secrets::secret_of).map(Secrets::variable).collect();
+    let flags: String = names.iter().map(|name| format!(" -e {name}=\"${name}\"")).collect();
+    let mut flow = format!("# {}\n# Run: maestro test{flags} flow.yaml\n", purpose(script));
+    flow += &format!("appId: {}\n---\n{LAUNCH}\n", quoted(script.package(), ""));
+    match script.set_up().first().and_then(Target::of).and_then(|it| selector(&it).ok()) {
+        Some(first) => {
+            flow += "# The set-up, unless the app has kept its effect.\n- runFlow:\n";
+            flow += &format!("    when:\n      visible: {{ {first} }}\n    commands:\n");
+            flow += &indented(&set_up, "      ");
+        }
+        None => flow += &indented(&set_up, ""),
+    }
+    Ok(flow + &indented(&steps, ""))
+}
+
+fn commands(step: &Step) -> Lines {
+    let lines = |lines: &[&str]| Ok(lines.iter().map(|&line| line.to_owned()).collect());
+    let switch = |on: &bool| if *on { "enabled" } else { "disabled" };
+    if let Some(direction) = target::finger(step.action()) {
+        let direction = direction.to_string().to_uppercase();
+        return lines(&[&match Target::of(step).and_then(|it| selector(&it).ok()) {
+            Some(from) => format!("- swipe: {{ from: {{ {from} }}, direction: {direction} }}"),
+            None => {
+                let [start, end] = target::ends(step)?.map(|it| format!("\"{}, {}\"", it.x, it.y));
+                format!("- swipe: {{ start: {start}, end: {end} }}")
+            }
+        }]);
+    }
+    match step.action() {
+        Action::Tap => lines(&[&touch("tapOn", step)?]),
+        Action::LongPress => lines(&[&touch("longPressOn", step)?]),
+        Action::Type { text, secret } => {
+            check_ascii(text)?;
+            let text = match secret {
+                Some(name) => quoted(&format!("${{{}}}", Secrets::variable(name)), ""),
+                None => literal(text)?,
+            };
+            let mut lines = vec![touch("tapOn", step)?, "- eraseText: 200".to_owned()];
+            lines.extend((text != "\"\"").then(|| format!("- inputText: {text}")));
+            lines.push("- hideKeyboard".to_owned());
+            Ok(lines)
+        }
+        Action::Key { key } => {
+            let (_, name) = KEYS.iter().find(|it| it.0 == *key).ok_or("it has no such key")?;
+            lines(&[&format!("- pressKey: {name}")])
+        }
+        Action::Rotate { orientation } => lines(&[match orientation {
+            Orientation::Portrait => "- setOrientation: PORTRAIT",
+            Orientation::Landscape => "- setOrientation: LANDSCAPE_LEFT",
+        }]),
+        Action::DarkMode { on } => lines(&[&format!("- setDarkMode: {}", switch(on))]),
+        Action::Offline { on } => lines(&[&format!("- setAirplaneMode: {}", switch(on))]),
+        Action::Background => lines(&[LEAVE, RETURN]),
+        Action::ProcessDeath => lines(&[LEAVE, "- killApp", RETURN]),
+        Action::DenyPermissions => {
+            lines(&[LEAVE, "- launchApp: { stopApp: false, permissions: { all: deny } }"])
+        }
+        Action::OpenLink { url } => lines(&[&format!("- openLink: {}", literal(url)?)]),
+        _ => Err(UNKNOWN_ACTION.to_owned()),
+    }
+}
+
+fn touch(command: &str, step: &Step) -> Result<String, String> {
+    let place = match Target::of(step).map(|target| selector(&target)) {
+        Some(Ok(selector)) => selector,
+        Some(Err(why)) if step.point().is_none() => return Err(why),
+        _ => target::point(step).map(|at| format!("point: \"{},{}\"", at.x, at.y))?,
+    };
+    Ok(format!("- {command}: {{ {place} }}"))
+}
+
+fn selector(target: &Target) -> Result<String, String> {
+    let text = |label: &str| format!("text: {}", quoted(&regex(label), ""));
+    let id = format!("id: {}", quoted(&regex(&target.id), ""));
+    // A label may lie on a child of the widget with the id, so the two are never asked together.
+    let own = match (target.id.is_empty(), target.label.is_empty()) {
+        (true, true) => return Err("it cannot find a widget by its class".to_owned()),
+        (false, no_label) if no_label || target.unique_id => id,
+        _ => text(&target.label),
+    };
+    // Its relations cannot say "in the same row", but twins can be counted.
+    let has_twins = !target.near.is_empty() || target.label.is_empty() && target.index > 0;
+    Ok(if has_twins && !target.unique_id { format!("{own}, index: {}", target.index) } else { own })
+}
+
+/// With the brace escaped too, no `${` is left for JavaScript.
+fn regex(text: &str) -> String {
+    let special = |c: char| r"\.+*?()|[]{}^$".contains(c);
+    text.chars().flat_map(|c| special(c).then_some('\\').into_iter().chain([c])).collect()
+}
+
+/// Maestro takes the backslash off `\${` only where `}` follows with no `$` between.
+fn literal(text: &str) -> Result<String, String> {
+    if text.contains(r"\${") {
+        return Err(r"it has no way to write `\${`".to_owned());
+    }
+    let mut pieces = text.split('$');
+    let mut escaped = pieces.next().unwrap_or_default().to_owned();
+    for piece in pieces {
+        escaped += if piece.starts_with('{') && piece.contains('}') { r"\$" } else { "$" };
+        escaped += piece;
+    }
+    Ok(quoted(&escaped, ""))
+}
