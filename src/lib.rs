@@ -1,4 +1,29 @@
 //! Turn an Android stack trace into short, verified steps that reproduce the crash.
+//!
+//! This crate re-exports the others, each behind a feature of its name, and joins them:
+//!
+//! 1. `crash::parse` reads the report.
+//! 2. `connect::open` gives a device, and a `replay::Session` drives it in steps.
+//! 3. An `explore::Reproducer` searches, minimises and verifies.
+//! 4. A `Folder` keeps the script and the reports. A `Batch` does all that for many crashes, and a
+//!    `Library` keeps what was learned of the app for the next one.
+//!
+//! ```
+//! use reenact::explore::Reproducer;
+//! use reenact::replay::{Conclusion, Session};
+//!
+//! # let text = reenact::sim::demo::crashes()[0].trace();
+//! # let out = tempfile::tempdir()?;
+//! let crash = reenact::crash::parse(text)?.remove(0);
+//! let session = Session::new(reenact::connect::open("sim:demo")?);
+//! let outcome = Reproducer::new(crash).run(&mut [session], &())?;
+//! assert_eq!(outcome.conclusion(), Conclusion::Reproduced);
+//! reenact::Folder::open(out.path())?.save(&outcome)?;
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! Every feature is on by default. For one part alone, depend on its own crate, such as
+//! `reenact-lcs` or `reenact-getevent`.
 
 #[cfg(feature = "crash")]
 pub use reenact_crash as crash;

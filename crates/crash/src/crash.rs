@@ -105,6 +105,21 @@ impl Crash {
         self.reason.as_deref()
     }
 
+    /// The crash with `change` applied to its reason and to every message, to hide a secret, say.
+    #[must_use]
+    pub fn map_messages(mut self, mut change: impl FnMut(&str) -> String) -> Self {
+        let mut messages = vec![&mut self.reason];
+        let mut pending: Vec<&mut Exception> = self.exceptions.iter_mut().collect();
+        while let Some(Exception { message, suppressed, .. }) = pending.pop() {
+            messages.push(message);
+            pending.extend(suppressed.iter_mut().flatten());
+        }
+        for message in messages.into_iter().flatten() {
+            *message = change(message);
+        }
+        self
+    }
+
     /// The stack of the crashing or blocked thread, innermost first.
     ///
     /// For an exception these are the frames of the deepest cause that has some in the app's

@@ -63,29 +63,7 @@ impl Secrets {
     }
 
     pub(crate) fn hide_in(&self, crash: Crash) -> Crash {
-        if self.values.is_empty() {
-            return crash;
-        }
-        let mut json = serde_json::to_value(&crash).unwrap_or_default();
-        self.hide_messages(&mut json);
-        serde_json::from_value(json).unwrap_or(crash)
-    }
-
-    fn hide_messages(&self, json: &mut serde_json::Value) {
-        match json {
-            serde_json::Value::Array(items) => items.iter_mut().for_each(|i| self.hide_messages(i)),
-            serde_json::Value::Object(fields) => {
-                for (name, value) in fields {
-                    match value {
-                        serde_json::Value::String(text) if name == "message" => {
-                            *text = self.hide(text)
-                        }
-                        other => self.hide_messages(other),
-                    }
-                }
-            }
-            _ => {}
-        }
+        crash.map_messages(|message| self.hide(message))
     }
 
     fn hide(&self, text: &str) -> String {

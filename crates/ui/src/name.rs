@@ -12,7 +12,10 @@ impl<'a> Widget<'a> {
     ///
     /// A field's value is not its label, so typing does not change it.
     pub fn label(self) -> &'a str {
-        self.subtree().map(Self::own_label).find(|label| !label.is_empty()).unwrap_or_default()
+        // A row's title says more than the description of the icon before it.
+        let texts = self.subtree().filter(|part| *part == self || !part.text().is_empty());
+        let mut labels = texts.chain(self.subtree()).map(Self::own_label);
+        labels.find(|label| !label.is_empty()).unwrap_or_default()
     }
 
     /// A name for sentences and for matching, never empty.

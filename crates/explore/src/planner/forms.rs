@@ -13,7 +13,7 @@ use crate::values::{fitting, suspects, takes_numbers};
 
 weights! {
     /// The odds that the crash needs a form that is properly filled in.
-    VALID = 0.1;
+    VALID = 0.05;
     /// The odds for a value that only the kind of exception suggests.
     SUGGESTED = 0.02;
     /// A form that the user gave values for is most likely on the way.

@@ -10,19 +10,19 @@ use crate::sight::is_option;
 use crate::{Aim, Goal, Scorer};
 
 weights! {
-    MENU = 4.0;
+    MENU = 6.0;
     PROCEED = 4.0;
     SUBMIT = 1.0;
     SKIP = 2.0;
     RETREAT = 0.2;
-    TOGGLE = 0.3;
-    FIELD_TAP = 0.2;
+    TOGGLE = 0.5;
+    FIELD_TAP = 0.3;
     TYPING = 0.3;
     LONG_PRESS = 0.05;
-    SCROLL_ON = 0.4;
+    SCROLL_ON = 1.0;
     SCROLL_BACK = 0.05;
-    MENU_ITEM = 1.5;
-    DATA_ROW = 0.7;
+    MENU_ITEM = 2.5;
+    DATA_ROW = 0.5;
     NAMELESS = 0.5;
     BACKDROP = 0.2;
     PROSE = 0.5;

@@ -12,7 +12,7 @@ weights! {
     DEEP = 0.3;
     /// Where a handler has a name, a widget that does not fit it is this likely.
     UNLIKE = 0.3;
-    GAIN = 1.3;
+    GAIN = 1.1;
     CURVE = 1.0;
 }
 

@@ -17,7 +17,7 @@ weights! {
     /// The name of another activity, which is at least a way on.
     OTHER_PAGE = 1.5;
     /// That of an activity akin to the crash's.
-    KIN = 0.6;
+    KIN = 0.75;
     SHARPNESS = 0.6;
 }
 

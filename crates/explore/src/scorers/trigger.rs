@@ -21,7 +21,7 @@ weights! {
     /// A trace of the lifecycle has no touch behind it.
     NO_TOUCH = 0.03;
     /// What closes a screen is best tried when the rest of it is done.
-    CLOSES = 0.6;
+    CLOSES = 0.9;
     BEHIND = 0.1;
 }
 
