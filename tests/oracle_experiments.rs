@@ -50,6 +50,7 @@ fn mean(figures: impl IntoIterator<Item = f64>) -> f64 {
 }
 
 /// Each training set is tried on 200 sound runs, and on 10 faulty runs for each bug.
+#[expect(clippy::print_stdout, reason = "the table is the result")]
 fn experiment(sets: u64, methods: &[Method], sizes: &[usize]) {
     let sound: Vec<Run> = patrol(Demo::sound(), 99).take(200).collect();
     let faulty: Vec<Vec<Run>> = demo::bugs().par_iter().map(|bug| faulty_runs(bug, 10)).collect();

@@ -1,14 +1,16 @@
 use std::fmt::Write;
 
+use rustc_hash::FxHashSet;
+
 use crate::engine::{Table, Value};
 
 /// The `.decls` file for these tables.
 pub fn declarations(tables: &[(String, Table)]) -> String {
     let mut text = "decl-version 2.0\nvar-comparability none\n\n".to_owned();
-    for (name, table) in tables {
-        let _ = writeln!(text, "ppt {}\nppt-type point", point(name));
-        for variable in table.variables() {
-            let (name, kind) = (variable_name(variable), type_of(table, variable));
+    for (point, table) in points(tables) {
+        let _ = writeln!(text, "ppt {point}\nppt-type point");
+        for (variable, name) in table.variables().zip(identifiers(table.variables())) {
+            let kind = type_of(table, variable);
             let array = if kind.ends_with("[]") { "  array 1\n" } else { "" };
             let _ =
                 writeln!(text, "variable {name}\n  var-kind variable\n{array}  dec-type {kind}");
@@ -22,9 +24,8 @@ pub fn declarations(tables: &[(String, Table)]) -> String {
 /// The `.dtrace` file for these tables. A missing value is `nonsensical`.
 pub fn trace(tables: &[(String, Table)]) -> String {
     let mut text = "decl-version 2.0\n\n".to_owned();
-    for (name, table) in tables {
-        let point = point(name);
-        let variables: Vec<_> = table.variables().map(|v| (v, variable_name(v))).collect();
+    for (point, table) in points(tables) {
+        let variables: Vec<_> = table.variables().zip(identifiers(table.variables())).collect();
         for sample in 0..table.len() {
             let _ = writeln!(text, "{point}");
             for (variable, name) in &variables {
@@ -39,28 +40,30 @@ pub fn trace(tables: &[(String, Table)]) -> String {
     text
 }
 
-fn point(name: &str) -> String {
-    match name.contains(":::") {
-        true => name.replace('\\', "\\\\").replace(' ', "\\_"),
-        false => format!("{}:::POINT", identifier(name)),
-    }
-}
-
-/// Daikon gives `orig(…)` and brackets meanings of its own.
-fn variable_name(name: &str) -> String {
-    identifier(&name.replace('@', "."))
-}
-
-/// Keeps different names different, in letters that Daikon takes as plain.
-fn identifier(name: &str) -> String {
-    name.chars().fold(String::new(), |mut text, c| {
-        match c {
-            'a'..='z' | 'A'..='Z' | '0'..='9' | '_' | '.' => text.push(c),
-            ' ' => text.push_str("__"),
-            _ => drop(write!(text, "${:x}$", u32::from(c))),
-        }
-        text
+fn points(tables: &[(String, Table)]) -> impl Iterator<Item = (String, &Table)> {
+    let plain = identifiers(tables.iter().map(|(name, _)| name.as_str()));
+    tables.iter().zip(plain).map(|((name, table), plain)| match name.contains(":::") {
+        true => (name.replace('\\', "\\\\").replace(' ', "\\_"), table),
+        false => (format!("{plain}:::POINT"), table),
     })
+}
+
+/// Different names in plain letters, since Daikon gives `orig(…)` and brackets meanings of its own.
+fn identifiers<'a>(names: impl Iterator<Item = &'a str>) -> Vec<String> {
+    let mut taken = FxHashSet::default();
+    let plain = |name: &str| {
+        let parts = name.split(['@', '.']).map(|part| {
+            let words = part.split(|c: char| !c.is_ascii_alphanumeric());
+            words.filter(|word| !word.is_empty()).collect::<Vec<_>>().join("_")
+        });
+        let mut base = parts.collect::<Vec<_>>().join(".");
+        if !base.starts_with(|c: char| c.is_ascii_alphabetic()) {
+            base.insert(0, '_');
+        }
+        let mut names = std::iter::once(base.clone()).chain((2..).map(|n| format!("{base}_{n}")));
+        names.find(|name| taken.insert(name.clone())).unwrap_or_default()
+    };
+    names.map(plain).collect()
 }
 
 fn type_of(table: &Table, variable: &str) -> String {

@@ -189,5 +189,5 @@ fn daikon_accepts_the_export() {
         .output()
         .unwrap();
     let said = String::from_utf8_lossy(&[ran.stdout, ran.stderr].concat()).into_owned();
-    assert!(ran.status.success() && said.contains("people.number >= 1"), "{said}");
+    assert!(ran.status.success() && said.contains("people.number == orig_people.number"), "{said}");
 }
