@@ -32,6 +32,7 @@ fn bad_input_names_its_cause() {
     refused(&mut on("hello\n", &["gestures", "-"]), "expected a getevent log");
     refused(&mut on(&format!("{KEYS}0001 00\n"), &["gestures", "-", "--strict"]), "line 4");
     refused(&mut on("0001 009e 00000001\n", &["compile", "-"]), "--assume-times");
+    refused(&mut on("```json\n{}\n```", &["gestures", "-"]), "not a valid touch program");
 }
 
 #[test]

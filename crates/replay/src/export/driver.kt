@@ -1,7 +1,7 @@
 //
-// A test that fails if the app crashes. The steps are at the end. It needs UI Automator 2.3 and
-// JUnit 4, in a module that does not run in the app's process, since it stops the app. Secrets,
-// and REENACT_CLEAR_DATA=1 to clear the app's data first, are instrumentation arguments.
+// A test that fails if the app crashes. The steps are at the end. It needs Android 8, UI Automator
+// 2.3 and JUnit 4, in a module that does not run in the app's process, since it stops the app.
+// Secrets, and REENACT_CLEAR_DATA=1 to clear the app's data first, are instrumentation arguments.
 package reenact
 
 import android.content.Intent
