@@ -24,9 +24,9 @@
 //! let gestures = Recognizer::new(recording.devices()).recognize(recording.events());
 //! assert_eq!(gestures[0].kind(), Kind::LongPress);
 //!
-//! // The same press, for a screen that speaks the older protocol.
+//! // The same press, from time 0, for a screen that speaks the older protocol.
 //! let screen = [Capabilities::touchscreen(Protocol::A, 1080, 1920)];
-//! let program = Program::synthesize(&gestures, &screen, None)?;
+//! let program = Program::synthesize(&[gestures[0].clone().at(0)], &screen, None)?;
 //! assert_eq!(program.duration().as_millis(), 750);
 //! # Ok::<(), reenact_getevent::Error>(())
 //! ```
