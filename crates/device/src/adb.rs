@@ -26,6 +26,7 @@ mod log;
 mod look;
 mod open;
 mod outline;
+mod pinch;
 mod server;
 mod settings;
 mod shell;

@@ -1,6 +1,6 @@
 use std::fmt;
 
-use reenact_ui::{Action, Direction, Key, Orientation, Point, Rect, Step};
+use reenact_ui::{Action, Direction, Key, Orientation, Point, Rect, Step, Zoom};
 
 use crate::Capability;
 
@@ -25,6 +25,13 @@ pub enum Input {
         from: Point,
         /// Where it lifts.
         to: Point,
+    },
+    /// Move two fingers in straight lines at once.
+    Pinch {
+        /// Where they come down.
+        from: [Point; 2],
+        /// Where they lift.
+        to: [Point; 2],
     },
     /// Press and release.
     Key(Key),
@@ -57,6 +64,7 @@ impl Input {
             Action::Scroll { direction } => {
                 stroke(step.bounds()?, step.point()?, direction.opposite())
             }
+            Action::Pinch { zoom } => pinch(step.bounds()?, step.point()?, *zoom),
             Action::Key { key } => Self::Key(*key),
             Action::Rotate { orientation } => Self::Rotate(*orientation),
             Action::DarkMode { on } => Self::DarkMode(*on),
@@ -102,6 +110,18 @@ fn stroke(bounds: Rect, middle: Point, finger: Direction) -> Input {
     Input::Swipe { from, to }
 }
 
+/// Fingers to the left and right of `middle`, between a fifth and three fifths of the width apart.
+fn pinch(bounds: Rect, middle: Point, zoom: Zoom) -> Input {
+    let tenth = (bounds.width() / 10).max(1);
+    let [close, wide] = [tenth, 3 * tenth].map(|reach| {
+        [-reach, reach].map(|aside| Point::new(middle.x.saturating_add(aside), middle.y))
+    });
+    match zoom {
+        Zoom::In => Input::Pinch { from: close, to: wide },
+        Zoom::Out => Input::Pinch { from: wide, to: close },
+    }
+}
+
 /// Leaves out typed text, which may be a secret.
 impl fmt::Debug for Input {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -111,6 +131,13 @@ impl fmt::Debug for Input {
             Self::Type { at, .. } => write!(f, "Type({}, {}, …)", at.x, at.y),
             Self::Swipe { from, to } => {
                 write!(f, "Swipe({}, {} → {}, {})", from.x, from.y, to.x, to.y)
+            }
+            Self::Pinch { from: [a, b], to: [c, d] } => {
+                write!(
+                    f,
+                    "Pinch({}, {} → {}, {} and {}, {} → {}, {})",
+                    a.x, a.y, c.x, c.y, b.x, b.y, d.x, d.y
+                )
             }
             Self::Key(key) => write!(f, "Key({key})"),
             Self::Rotate(orientation) => write!(f, "Rotate({orientation:?})"),

@@ -97,6 +97,12 @@ fn monkey_starts_a_known_launcher_and_counts_its_lines() {
     assert!(Format::Monkey.export(&script).unwrap().ends_with(body));
 }
 
+#[test]
+fn monkey_pinches_about_the_middle() {
+    let text = export(Format::Monkey, vec![at(Action::Pinch { zoom: Zoom::In })]).unwrap();
+    assert_holds(&text, "PinchZoom(80,50,40,50,120,50,160,50,30)");
+}
+
 fn planted(name: &str) -> &'static PlantedCrash {
     demo::crashes().iter().find(|crash| crash.name() == name).unwrap()
 }
@@ -206,6 +212,7 @@ fn exported_appium_tests_raise_the_crashes() {
     }
     let phone = Phone::new(Demo::sound()).start();
     let appium = RealAppium::start(&[&phone], false).unwrap();
-    let (status, said) = through_appium(&phone, &appium, &hostile_script());
+    let zoom = Step::on(Action::Pinch { zoom: Zoom::Out }, Selector::by_id("container"));
+    let (status, said) = through_appium(&phone, &appium, &hostile_script().with_set_up(vec![zoom]));
     assert_eq!(status, 0, "{said}");
 }

@@ -140,6 +140,9 @@ impl AdbDevice {
             Input::Tap(at) => self.inject(&gestures::tap(*at)),
             Input::LongPress(at) => self.inject(&gestures::long_press(*at)),
             Input::Swipe { from, to } => self.inject(&gestures::swipe(*from, *to)),
+            Input::Pinch { from, to } => {
+                super::pinch::play(&self.shell, self.screen.rotation(), *from, *to)
+            }
             Input::Key(key) => self.inject(&gestures::key(*key)),
             Input::Type { at, text } => {
                 let (script, keys) = gestures::replace_text(&self.screen, *at, text)?;

@@ -108,6 +108,7 @@ impl AppiumDevice {
             Input::Tap(at) => session.tap(*at),
             Input::LongPress(at) => session.hold(*at, 1000),
             Input::Swipe { from, to } => session.swipe(*from, *to),
+            Input::Pinch { from, to } => session.pinch(*from, *to),
             Input::Key(key) => session.press(*key),
             Input::Type { at, text } => session.replace_text(*at, text),
             Input::Rotate(to) => {

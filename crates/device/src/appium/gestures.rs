@@ -15,7 +15,7 @@ const FOCUS_PAUSE: Duration = Duration::from_millis(100);
 
 impl Session {
     pub(super) fn hold(&self, at: Point, millis: u32) -> Result<(), Error> {
-        self.finger(at, json!({"type": "pause", "duration": millis}))
+        self.touch([(at, json!({"type": "pause", "duration": millis}))])
     }
 
     pub(super) fn tap(&self, at: Point) -> Result<(), Error> {
@@ -23,7 +23,11 @@ impl Session {
     }
 
     pub(super) fn swipe(&self, from: Point, to: Point) -> Result<(), Error> {
-        self.finger(from, motion(to, 500))
+        self.touch([(from, motion(to, 500))])
+    }
+
+    pub(super) fn pinch(&self, from: [Point; 2], to: [Point; 2]) -> Result<(), Error> {
+        self.touch([0, 1].map(|finger| (from[finger], motion(to[finger], 500))))
     }
 
     pub(super) fn press(&self, key: Key) -> Result<(), Error> {
@@ -68,18 +72,20 @@ impl Session {
         Err(Error::Glitch(format!("no field on {} took the focus", self.endpoint.name)))
     }
 
-    fn finger(&self, from: Point, while_down: Value) -> Result<(), Error> {
-        let (down, up) = (
-            json!({"type": "pointerDown", "button": 0}),
-            json!({"type": "pointerUp", "button": 0}),
-        );
-        let finger = json!({
-            "type": "pointer",
-            "id": "finger",
-            "parameters": {"pointerType": "touch"},
-            "actions": [motion(from, 0), down, while_down, up],
-        });
-        self.post("/actions", json!({"actions": [finger]})).map(drop)
+    /// Each finger comes down at its point, does its action and lifts, all at the same time.
+    fn touch<const N: usize>(&self, fingers: [(Point, Value); N]) -> Result<(), Error> {
+        let source = |(number, (from, while_down))| {
+            let [down, up] =
+                ["pointerDown", "pointerUp"].map(|it| json!({"type": it, "button": 0}));
+            json!({
+                "type": "pointer",
+                "id": format!("finger{number}"),
+                "parameters": {"pointerType": "touch"},
+                "actions": [motion(from, 0), down, while_down, up],
+            })
+        };
+        let sources: Vec<_> = fingers.into_iter().enumerate().map(source).collect();
+        self.post("/actions", json!({"actions": sources})).map(drop)
     }
 }
 

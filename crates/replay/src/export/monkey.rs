@@ -1,6 +1,7 @@
 //! Monkey scripts. Nothing can be escaped, and a keyword counts anywhere in a line.
 
-use reenact_ui::{Action, Key, Orientation, Point, Step, Zoom};
+use reenact_device::Input;
+use reenact_ui::{Action, Key, Orientation, Point, Step};
 
 use super::target::{self, point};
 use super::{Format, Lines, Refusal, UNKNOWN_ACTION, check_ascii, indented};
@@ -97,14 +98,12 @@ fn commands(step: &Step, launch: Option<&str>) -> Lines {
             let [from, to] = target::ends(step)?;
             vec![format!("Drag({},{},{},{},30)", from.x, from.y, to.x, to.y)]
         }
-        Action::Pinch { zoom } => {
-            let (Point { x, y }, width) = (point(step)?, step.bounds().unwrap_or_default().width());
-            let (near, far) = (width / 10, width / 10 * 3);
-            let (from, to) = if *zoom == Zoom::In { (near, far) } else { (far, near) };
-            let [left, right] = [-1, 1].map(|side| {
-                let [from, to] = [from, to].map(|reach| x.saturating_add(side * reach));
-                format!("{from},{y},{to},{y}")
-            });
+        Action::Pinch { .. } => {
+            let Some(Input::Pinch { from, to }) = Input::for_step(step) else {
+                return Err("it needs pixels, and the step has no `bounds`".to_owned());
+            };
+            let [left, right] =
+                [0, 1].map(|it| format!("{},{},{},{}", from[it].x, from[it].y, to[it].x, to[it].y));
             vec![format!("PinchZoom({left},{right},30)")]
         }
         Action::Key { key } => vec![press(*key)],

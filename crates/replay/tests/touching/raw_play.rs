@@ -4,10 +4,18 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
 use std::time::Duration;
 
-use reenact_getevent::{Capabilities, Gesture, Point, Program, Protocol, Recording};
+use reenact_device::Options;
+use reenact_device::adb::AdbDevice;
+use reenact_getevent::{
+    Capabilities, Code, Event, EventType, Gesture, Kind, Point, Program, Protocol, Recognizer,
+    Recording,
+};
 use reenact_replay::touch::{Player, Route};
-use reenact_replay::{Error, Observer};
-use reenact_sim::demo::Demo;
+use reenact_replay::{Error, Observer, Script, Session, Verdict};
+use reenact_sim::demo::{self, Demo};
+use reenact_sim::phone::Phone;
+use reenact_ui::{Action, Selector, Step, Zoom};
+use serde::Deserialize;
 
 use crate::support::{keeping_files, key, phone, program, shell};
 
@@ -99,4 +107,34 @@ fn an_interrupt_tells_the_script_on_the_phone_to_stop() {
     let played = Player::probe(shell(&phone)).unwrap().play(&tap(), Route::Raw, &Once(started));
     assert!(matches!(played, Err(Error::Interrupted)) && told.load(SeqCst));
     assert_eq!(phone.files(), [""; 0]);
+}
+
+#[test]
+fn a_pinch_step_takes_the_uinput_tool_and_is_refused_without_it() {
+    let zoom = Step::on(Action::Pinch { zoom: Zoom::In }, Selector::by_id("container"));
+    let replay = |phone: Phone| {
+        let phone = phone.start();
+        let device =
+            AdbDevice::open(shell(&phone), &Options::new().package(demo::PACKAGE)).unwrap();
+        let mut session = Session::new(device).with_patience(Duration::ZERO);
+        session.replay(&Script::new(demo::PACKAGE, vec![zoom.clone()]), &()).unwrap()
+    };
+    let old = replay(phone(Demo::new(), &[]).command(&["which"], |_| 1));
+    assert!(old.failure().unwrap().1.contains("Android 12"));
+
+    let (sender, heard) = std::sync::mpsc::channel();
+    let new = replay(phone(Demo::new(), BOTH).command(&["uinput", "-"], move |call| {
+        sender.send(std::iter::from_fn(|| call.read()).flatten().collect::<Vec<u8>>()).unwrap();
+        0
+    }));
+    assert_eq!(new.verdict(), Verdict::NoCrash);
+    let commands = String::from_utf8(heard.recv().unwrap()).unwrap();
+    let numbers = commands.lines().flat_map(|line| {
+        let command: serde_json::Value = serde_json::from_str(line).unwrap();
+        Vec::<i32>::deserialize(&command["events"]).unwrap_or_default()
+    });
+    let event = |it: &[i32]| Event::new(Code::new(EventType(it[0] as u16), it[1] as u16), it[2]);
+    let events: Vec<_> = numbers.collect::<Vec<_>>().chunks(3).map(event).collect();
+    let gestures = Recognizer::new(&[]).recognize(&events);
+    assert!(gestures.iter().map(Gesture::kind).eq([Kind::PinchOut]), "{gestures:?}");
 }

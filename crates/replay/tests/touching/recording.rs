@@ -206,6 +206,8 @@ fn strokes_keys_and_leaving_the_app_become_steps() {
         "Press Back",
     ];
     assert_eq!(found, expected);
+    let replay = Session::new(Demo::sound().with_size(720, 1280)).replay(recorded.script(), &());
+    assert_eq!(replay.unwrap().verdict(), Verdict::NoCrash);
     // The touch on the home screen is not the app's.
     assert_eq!(raw_kinds(recorded.script()).len(), 8);
 }

@@ -1,6 +1,7 @@
 //! The phone as Appium's UiAutomator2 driver shows it. As there, most commands are shell commands.
 
 use base64::prelude::{BASE64_STANDARD, Engine};
+use reenact_device::Input;
 use reenact_ui::{Key, Point, Screen};
 use serde_json::{Value, json};
 
@@ -101,7 +102,7 @@ fn standard(handset: &mut Handset, method: &str, path: &[&str], body: &Value) ->
             json!({"element-6066-11e4-a52e-4f735466cecf": "focused"})
         }
         ("GET", ["element", "active"]) => return fail("no such element", "Nothing has the focus"),
-        ("POST", ["actions"]) => return touch(handset, &body["actions"][0]),
+        ("POST", ["actions"]) => return touch(handset, &body["actions"]),
         ("POST", ["se", "log"]) if body["type"] == "logcat" => {
             let first = std::mem::replace(&mut handset.log_sent, handset.log.len());
             let entries = handset.log.iter().skip(first);
@@ -114,8 +115,19 @@ fn standard(handset: &mut Handset, method: &str, path: &[&str], body: &Value) ->
     })
 }
 
-/// One finger that comes down once.
-fn touch(handset: &mut Handset, finger: &Value) -> Answer {
+/// One finger or two, each of which comes down once.
+fn touch(handset: &mut Handset, fingers: &Value) -> Answer {
+    let strokes: Vec<_> = fingers.as_array().into_iter().flatten().map(stroke).collect();
+    match strokes[..] {
+        [Some((from, to, millis))] => handset.stroke(from, to, millis),
+        [Some(a), Some(b)] => handset.perform(&Input::Pinch { from: [a.0, b.0], to: [a.1, b.1] }),
+        _ => return fail("invalid argument", "Expected a finger that comes down and lifts"),
+    }
+    Ok(Value::Null)
+}
+
+/// Where a finger comes down and lifts, and the milliseconds between.
+fn stroke(finger: &Value) -> Option<(Point, Point, i32)> {
     let (mut at, mut down, mut millis) = (Point::default(), None, 0);
     let actions =
         finger["actions"].as_array().filter(|_| finger["parameters"]["pointerType"] == "touch");
@@ -125,15 +137,12 @@ fn touch(handset: &mut Handset, finger: &Value) -> Answer {
         match (action["type"].as_str().unwrap_or_default(), down) {
             ("pointerMove", _) => at = Point::new(number("x"), number("y")),
             ("pointerDown", None) => (down, millis) = (Some(at), 0),
-            ("pointerUp", Some(from)) => {
-                handset.stroke(from, at, millis);
-                return Ok(Value::Null);
-            }
+            ("pointerUp", Some(from)) => return Some((from, at, millis)),
             ("pause", _) => {}
             _ => break,
         }
     }
-    fail("invalid argument", "Expected a finger that comes down and lifts")
+    None
 }
 
 fn mobile(shared: &Shared, name: &str, arguments: &Value) -> Answer {

@@ -53,7 +53,8 @@ impl LogFlags {
             source.by_ref().take(256).read_to_end(&mut start)?;
             let source = start.as_slice().chain(&mut source);
             // A fence or a comment before it should get JSON's error, not a log's.
-            let opens_json = |text: &str| text.lines().take(3).any(|line| line.trim_start().starts_with('{'));
+            let opens_json =
+                |text: &str| text.lines().take(3).any(|line| line.trim_start().starts_with('{'));
             let is_json = reenact::files::decode(&start).is_ok_and(|text| opens_json(&text));
             if !is_json {
                 return Ok((self.parse(source, &name, output)?, None));
