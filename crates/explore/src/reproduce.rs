@@ -195,10 +195,10 @@ impl Reproducer {
         let proof = session.verify(minimiser.steps(), crash, self.replays, observer)?;
         self.record(&proof, session, outcome);
 
-        // A miss shows that the minimiser may have given up on shorter lists too soon.
+        // A miss shows that the minimiser may have given up on shorter lists too soon, and that
+        // the graph may have edges which the device only seemed to take.
         if let Some(hit) = proof.hit().filter(|_| proof.tally().hits < proof.tally().tries) {
-            let again = Minimiser::for_crash(hit.run(), crash).with_guide(graph);
-            let mut again = again.with_attempts(FLAKY_ATTEMPTS);
+            let mut again = Minimiser::for_crash(hit.run(), crash).with_attempts(FLAKY_ATTEMPTS);
             again.run(session, observer)?;
             if again.steps().len() < hit.steps().len() {
                 let second = session.verify(again.steps(), crash, self.replays, observer)?;

@@ -77,6 +77,8 @@ pub(super) enum Act {
     Offer,
     /// The field with the move's key.
     Field,
+    /// A tap or a swipe on a row that does not ask for one.
+    Uninvited,
     Back,
     /// Turning the device or switching its theme, to whichever it is not in.
     Flip(u8),
@@ -100,6 +102,7 @@ pub(super) struct Slot {
     pub(super) toward: f64,
     pub(super) submits: bool,
     pub(super) toggles: bool,
+    pub(super) strokes: bool,
     pub(super) tries: Tries,
     pub(super) edges: Vec<Edge>,
 }

@@ -8,6 +8,7 @@ use super::context::{Belief, Context, flip, switches};
 use super::cursor::{Cursor, Form};
 use super::map::{Act, Map, key_press};
 use super::route::{FirstStep, Way, Ways};
+use super::survey::uninvited;
 use super::value::{Appraiser, Stakes};
 use crate::strategies::take_up;
 use crate::{Choice, Turn};
@@ -105,6 +106,10 @@ impl Planner {
         Choice::Act(match (&made.act, offer) {
             (Act::Flip(bit), _) => flip(*bit, cursor.device),
             (Act::Step(step), _) => step.clone(),
+            (Act::Uninvited, _) => {
+                let found = uninvited(turn.goal(), turn.screen()).into_iter().find(|(key, _)| *key == made.key);
+                found.map_or_else(|| key_press(Key::BACK), |(_, offer)| turn.screen().step(&offer))
+            }
             (_, Some(offer)) => take_up(turn, offer),
             (_, None) => key_press(Key::BACK),
         })

@@ -11,7 +11,7 @@ use crate::lexicon::{agreement, terms};
 use crate::role::Role;
 use crate::scorer::{sum, to_odds};
 use crate::scorers::affinity;
-use crate::sight::{Name, Sight, hash};
+use crate::sight::{Name, Sight, hash, is_option};
 use crate::{Aim, Goal, Scorer};
 
 weights! {
@@ -20,7 +20,7 @@ weights! {
     UNHINTED_EVENT = 0.02;
     /// A row with no flag may still be touchable, through a listener on its list.
     PLAIN_ROW = 0.1;
-    UNINVITED_OPEN = 0.05;
+    UNINVITED_OPEN = 0.1;
     LINK = 2.0;
 }
 
@@ -90,6 +90,7 @@ impl Map {
                 submits: tapped.is_some_and(submits),
                 toggles: tapped
                     .is_some_and(|widget| widget.subtree().any(|w| w.is(Flag::Checkable))),
+                strokes: matches!(offer.action(), Action::Scroll { .. }),
                 ..plain
             });
         }
@@ -98,25 +99,12 @@ impl Map {
 
     /// What a list may take though its rows do not say so: a tap, or a swipe that dismisses.
     fn uninvited_slots(&mut self, goal: &Goal, screen: &Screen) -> Vec<Slot> {
-        let mut offers: Vec<(Offer, f64)> = Vec::new();
-        for list in screen.widgets().filter(|widget| widget.class().ends_with("RecyclerView")) {
-            let Some(row) = list.children().find(|row| !row.label().is_empty()) else { continue };
-            if !list.subtree().any(Widget::takes_touch) && !goal.forbids(row) {
-                offers.extend(row.offer(Action::Tap).map(|offer| (offer, *PLAIN_ROW)));
-            }
-            let hit = if goal.triggers().contains(&Trigger::Swipe) { 2.0 } else { *UNHINTED_EVENT };
-            let swipes =
-                [Direction::Left, Direction::Right].map(|direction| Action::Swipe { direction });
-            let upright = row.bounds().width() > list.bounds().width() / 2;
-            let swipes = swipes.into_iter().filter(|_| upright && !goal.forbids(row));
-            offers.extend(swipes.filter_map(|swipe| row.offer(swipe)).map(|offer| (offer, hit)));
-        }
-        let slot = |(offer, odds): (Offer, f64)| {
-            let step = screen.step(&offer);
-            let key = hash((screen.activity(), step.action(), step.selector()));
-            self.slot(Name::alone(key), Act::Step(step), odds, *UNINVITED_OPEN)
+        let swipes = if goal.triggers().contains(&Trigger::Swipe) { 2.0 } else { *UNHINTED_EVENT };
+        let slot = |(key, offer): (u64, Offer)| {
+            let hit = if *offer.action() == Action::Tap { *PLAIN_ROW } else { swipes };
+            Slot { strokes: true, ..self.slot(Name::alone(key), Act::Uninvited, hit, *UNINVITED_OPEN) }
         };
-        offers.into_iter().map(slot).collect()
+        uninvited(goal, screen).into_iter().map(slot).collect()
     }
 
     /// What can be done to any page: keys, rotating, leaving and returning, and links.
@@ -207,6 +195,21 @@ impl Map {
             self.moves.len() - 1
         });
         let (tries, edges) = (Tries::default(), Vec::new());
-        Slot { id, hit, open, toward: 1.0, submits: false, toggles: false, tries, edges }
+        Slot { id, hit, open, toward: 1.0, submits: false, toggles: false, strokes: false, tries, edges }
     }
+}
+
+/// The uninvited actions on the first row of each list, with their keys.
+pub(super) fn uninvited(goal: &Goal, screen: &Screen) -> Vec<(u64, Offer)> {
+    let mut offers = Vec::new();
+    for list in screen.widgets().filter(|widget| widget.class().ends_with("RecyclerView")) {
+        let first = list.children().find(|row| !row.label().is_empty());
+        let Some(row) = first.filter(|row| !goal.forbids(*row) && !is_option(*row)) else { continue };
+        let is_plain = !list.subtree().any(Widget::takes_touch);
+        let is_upright = row.bounds().width() > list.bounds().width() / 2;
+        let swipes = [Direction::Left, Direction::Right].map(|direction| Action::Swipe { direction });
+        let actions = is_plain.then_some(Action::Tap).into_iter().chain(swipes.into_iter().filter(|_| is_upright));
+        offers.extend(actions.filter_map(|a| Some((hash((screen.activity(), list.id(), &a)), row.offer(a)?))));
+    }
+    offers
 }

@@ -22,7 +22,7 @@ weights! {
     /// A switch on the crash's page, in a combination that it has not been flipped in.
     COMBINATION = 0.1;
     COMBINATION_HIT = 0.2;
-    ELSEWHERE_IDLE = 0.02;
+    ELSEWHERE_STROKE = 0.8;
     GATED = 0.05;
     /// A move does something else on the same screen the next time.
     AGAIN = 0.01;
@@ -129,7 +129,7 @@ impl Appraiser<'_> {
         let toward = if stakes.steers { slot.toward } else { 1.0 };
         let elsewhere = match () {
             () if slot.toggles && stakes.combines => *COMBINATION,
-            () if made.idle => *ELSEWHERE_IDLE,
+            () if made.idle && slot.strokes => *ELSEWHERE_STROKE,
             () => *ELSEWHERE_OPEN,
         };
         belief.open
