@@ -75,8 +75,15 @@ impl<'a> Minimiser<'a> {
         let mut guesses = self.guide.map(|guide| guide.shortcuts(self.run)).unwrap_or_default();
         guesses.extend([Keep::Conditions, Keep::Input].map(|keep| remove_loops(self.run, keep)));
         guesses.sort_by_key(Vec::len);
-        for guess in guesses {
-            if guess.len() < self.best.len() && test(self, &guess)? {
+        for guess in &guesses {
+            if guess.len() < self.best.len() && test(self, guess)? {
+                break;
+            }
+        }
+        // Cutting down a long run is slow, and a guess may have failed by bad luck alone.
+        self.tried.retain(|tried| guesses.iter().all(|guess| *tried != key(guess) || 2 * guess.len() > self.best.len()));
+        for guess in &guesses {
+            if 2 * guess.len() <= self.best.len() && test(self, guess)? {
                 break;
             }
         }
@@ -111,14 +118,13 @@ impl<'a> Minimiser<'a> {
         observer: &dyn Observer,
     ) -> Result<bool, Error> {
         let named = steps.iter().all(|s| s.selector().is_some() || !s.action().needs_widget());
-        let key = steps.iter().map(|step| (step.action().clone(), step.selector().cloned()));
-        if named && !self.tried.insert(key.collect())
+        if named && !self.tried.insert(key(steps))
             || self.guide.is_some_and(|guide| guide.rules_out(steps))
         {
             return Ok(false);
         }
         for _ in 0..self.attempts {
-            let replay = session.play(steps, self.crash, Manner::Strict, observer)?;
+            let replay = session.play(steps, self.crash, Manner::Patient, observer)?;
             if (self.judge)(&replay) {
                 // A crash may have come before the last step.
                 self.best = replay.steps();
@@ -128,6 +134,10 @@ impl<'a> Minimiser<'a> {
         }
         Ok(false)
     }
+}
+
+fn key(steps: &[Step]) -> Vec<(Action, Option<Selector>)> {
+    steps.iter().map(|step| (step.action().clone(), step.selector().cloned())).collect()
 }
 
 /// How many steps to cut at once, and how far to move the cut. Halves come first, as in delta

@@ -19,7 +19,9 @@ pub(crate) enum Manner {
     Strict,
     /// The same, with screenshots.
     Documented,
-    /// As a person would: tap again what did not respond, and scroll to what is out of view.
+    /// Strict, but a tap that had no effect is taken as lost if the next widget is missing.
+    Patient,
+    /// As a person would: patient, and scrolling to what is out of view.
     Helpful,
 }
 
@@ -126,13 +128,12 @@ impl<'a> Player<'a> {
 
     fn step(&mut self, step: &Step) -> Result<Obstacle, Error> {
         let mut located = self.look_for(step)?;
-        if self.manner == Manner::Helpful {
-            if located.is_none() && self.repeat_lost_tap()? {
-                located = self.look_for(step)?;
-            }
-            if located.is_none() {
-                located = self.scroll_to(step)?;
-            }
+        let is_patient = matches!(self.manner, Manner::Patient | Manner::Helpful);
+        if located.is_none() && is_patient && self.repeat_lost_tap()? {
+            located = self.look_for(step)?;
+        }
+        if located.is_none() && self.manner == Manner::Helpful {
+            located = self.scroll_to(step)?;
         }
         match located {
             _ if self.crashed() => Ok(None),
@@ -174,7 +175,8 @@ impl<'a> Player<'a> {
         };
         match tap {
             Some(tap) if !self.crashed() && self.run.entries().last().is_some_and(unchanged) => {
-                Ok(self.act(tap)?.is_none())
+                // It stands in for the lost one, which the run has already.
+                self.session.perform(&tap).map(|()| true)
             }
             _ => Ok(false),
         }

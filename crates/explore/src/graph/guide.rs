@@ -87,7 +87,8 @@ impl Guide for AppGraph {
             let edges =
                 self.graph.edges(node).filter(|e| e.weight().fresh && same(&e.weight().step));
             match edges.map(|edge| edge.target()).collect::<Vec<_>>()[..] {
-                [next] => node = next,
+                // A step that did nothing may have been lost by the device.
+                [next] if next != node => node = next,
                 _ => return false,
             }
         }
