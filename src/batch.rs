@@ -1,24 +1,43 @@
 //! Many crashes of one app, in one go.
 
-use reenact_crash::Crash;
+use reenact_crash::{Bucket, Crash};
 use reenact_explore::Reproducer;
+use reenact_files::Format;
 use reenact_replay::{Miss, Observer, Session};
 use reenact_report::{Index, IndexEntry};
+use serde::{Deserialize, Serialize};
 
 use crate::fit::same_app;
 use crate::{Error, Folder, Summary};
 
 const PAGE: &str = "index.html";
 const JUNIT: &str = "junit.xml";
+const CONDITIONS: &str = "conditions.json";
+const CONDITIONS_FORMAT: Format = Format::new("conditions", 1, 1 << 20);
 
-/// Crashes to reproduce one after another, each into a folder named by its signature.
+/// Crashes to reproduce one after another, each into a folder named by its bucket's signature.
 ///
 /// Every search watches for all of them: a crash that is met on the way to another needs no search
 /// of its own. After a kill, the same batch on the same folder goes on where it stopped.
 #[derive(Clone, Debug, Default)]
 pub struct Batch {
-    crashes: Vec<(Crash, usize)>,
+    entries: Vec<Entry>,
     passed_over: Vec<(String, String)>,
+    conditions: Conditions,
+}
+
+#[derive(Clone, Debug)]
+struct Entry {
+    crash: Crash,
+    folder: String,
+    reports: usize,
+}
+
+/// What a result was got with.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+struct Conditions {
+    build: String,
+    settings: String,
 }
 
 impl Batch {
@@ -27,9 +46,10 @@ impl Batch {
         Self::default()
     }
 
-    /// Adds a crash, which stands for this many reports.
-    pub fn add(&mut self, crash: Crash, reports: usize) {
-        self.crashes.push((crash, reports));
+    /// Adds the crash that stands for a bucket.
+    pub fn add(&mut self, bucket: &Bucket) {
+        let (crash, folder) = (bucket.crash().clone(), bucket.signature().to_owned());
+        self.entries.push(Entry { crash, folder, reports: bucket.files().len() });
     }
 
     /// Names a file on the index page that could not be used.
@@ -37,13 +57,18 @@ impl Batch {
         self.passed_over.push((file.into(), reason.into()));
     }
 
+    /// Sets two texts that decide what an earlier run's results are worth. With another `build`
+    /// none is kept. With other `settings` the misses are tried again.
+    pub fn set_conditions(&mut self, build: impl Into<String>, settings: impl Into<String>) {
+        self.conditions = Conditions { build: build.into(), settings: settings.into() };
+    }
+
     /// Takes out the crashes that name another app than `package`, and returns them.
     pub fn keep_app(&mut self, package: &str) -> Vec<Crash> {
-        let foreign = |(crash, _): &mut (Crash, usize)| {
-            crash.package().is_some_and(|p| !same_app(p, package))
-        };
+        let foreign =
+            |entry: &mut Entry| entry.crash.package().is_some_and(|p| !same_app(p, package));
         let taken: Vec<Crash> =
-            self.crashes.extract_if(.., foreign).map(|(crash, _)| crash).collect();
+            self.entries.extract_if(.., foreign).map(|entry| entry.crash).collect();
         for crash in &taken {
             self.pass_over(
                 crash.title(),
@@ -65,58 +90,60 @@ impl Batch {
         observer: &dyn Observer,
         mut done: impl FnMut(&Summary, bool),
     ) -> Result<Vec<Summary>, Error> {
-        let is_cut_short = |summary: &Summary| {
-            matches!(summary.reason, Some(Miss::Interrupted | Miss::DeviceLost))
-        };
         let mut results: Vec<Option<Summary>> = Vec::new();
-        for (crash, _) in &self.crashes {
-            let finished =
-                folder.subfolder(&folder_name(crash))?.summary()?.filter(|s| !is_cut_short(s));
-            results.push(finished.inspect(|summary| done(summary, true)));
+        for entry in &self.entries {
+            let kept = self.kept_result(&folder.subfolder(&entry.folder)?)?;
+            results.push(kept.inspect(|summary| done(summary, true)));
         }
         folder.set_aside(&[PAGE, JUNIT])?;
         self.write_index(&results, folder)?;
         // A second round is for the misses that a later search ran into.
-        for second_round in [false, true] {
-            for (number, (crash, _)) in self.crashes.iter().enumerate() {
-                let missed = |summary: &Summary| {
-                    matches!(summary.reason, Some(Miss::Budget | Miss::Exhausted))
-                };
-                let due = match &results[number] {
-                    None => true,
-                    Some(summary) => second_round && missed(summary) && reproducer.has_met(crash),
-                };
+        'rounds: for second_round in [false, true] {
+            for (number, entry) in self.entries.iter().enumerate() {
+                let due = results[number].as_ref().is_none_or(|summary| {
+                    let missed = matches!(summary.reason, Some(Miss::Budget | Miss::Exhausted));
+                    second_round && missed && reproducer.has_met(&entry.crash)
+                });
                 if !due {
                     continue;
                 }
-                reproducer.set_crash(crash.clone());
-                let summary = folder
-                    .subfolder(&folder_name(crash))?
-                    .save(&reproducer.run(sessions, observer)?)?;
+                reproducer.set_crash(entry.crash.clone());
+                let own = folder.subfolder(&entry.folder)?;
+                let summary = own.save(&reproducer.run(sessions, observer)?)?;
+                CONDITIONS_FORMAT.save(own.path().join(CONDITIONS), &self.conditions)?;
                 done(&summary, false);
                 let stop = is_cut_short(&summary);
                 results[number] = Some(summary);
                 self.write_index(&results, folder)?;
                 if stop {
-                    return Ok(results.into_iter().flatten().collect());
+                    break 'rounds;
                 }
             }
         }
         Ok(results.into_iter().flatten().collect())
     }
 
+    fn kept_result(&self, folder: &Folder) -> Result<Option<Summary>, Error> {
+        let path = folder.path().join(CONDITIONS);
+        let Some(summary) = folder.summary()?.filter(|_| path.exists()) else { return Ok(None) };
+        let (then, now): (Conditions, _) = (CONDITIONS_FORMAT.load(path)?, &self.conditions);
+        let holds =
+            then.build == now.build && (summary.reason.is_none() || then.settings == now.settings);
+        Ok((holds && !is_cut_short(&summary)).then_some(summary))
+    }
+
     fn write_index(&self, results: &[Option<Summary>], folder: &Folder) -> Result<(), Error> {
-        let entries = self.crashes.iter().zip(results).map(|((crash, reports), summary)| {
-            let mut entry = IndexEntry::new(crash.title(), folder_name(crash));
-            entry.reports = *reports;
+        let rows = self.entries.iter().zip(results).map(|(entry, summary)| {
+            let mut row = IndexEntry::new(entry.crash.title(), &entry.folder);
+            row.reports = entry.reports;
             if let Some(summary) = summary {
-                entry.result = Some((summary.verdict, summary.reason));
-                entry.steps =
+                row.result = Some((summary.verdict, summary.reason));
+                row.steps =
                     summary.steps.iter().map(|step| step.description().to_owned()).collect();
             }
-            entry
+            row
         });
-        let index = Index::new(entries.collect());
+        let index = Index::new(rows.collect());
         let index =
             self.passed_over.iter().fold(index, |index, (file, why)| index.passing_over(file, why));
         reenact_files::write(folder.path().join(PAGE), index.to_html())?;
@@ -124,6 +151,6 @@ impl Batch {
     }
 }
 
-fn folder_name(crash: &Crash) -> String {
-    crash.signature().replace(|c: char| !c.is_ascii_alphanumeric(), "-")
+fn is_cut_short(summary: &Summary) -> bool {
+    matches!(summary.reason, Some(Miss::Interrupted | Miss::DeviceLost))
 }

@@ -6,6 +6,7 @@
 //! | `adb:SERIAL` | That one | `adb` |
 //! | `appium:URL` | A new session on an Appium server, a Selenium Grid or a farm | `appium` |
 //! | `sim:demo` | The demo app | `sim` |
+//! | `sim:demo:sound`, `sim:demo:BUG` | The same with no fault, or with one bug that does not crash | `sim` |
 //! | `sim:FOLDER` | A DroidBot recording | `sim` |
 //! | `sim:CASE.json` | A recording with planted crashes | `sim` |
 
@@ -31,6 +32,23 @@ pub fn open_with(name: &str, options: &Options) -> Result<Box<dyn Device>, Error
         ("appium", url) => Ok(Box::new(reenact_device::appium::AppiumDevice::open(url, options)?)),
         #[cfg(feature = "sim")]
         ("sim", "demo") => Ok(Box::new(reenact_sim::demo::Demo::new())),
+        #[cfg(feature = "sim")]
+        ("sim", variant) if variant.starts_with("demo:") => {
+            use reenact_sim::demo::{Demo, bugs};
+            match (&variant["demo:".len()..], Demo::sound()) {
+                ("sound", demo) => Ok(Box::new(demo)),
+                (wanted, demo) => {
+                    let bug = bugs().iter().find(|bug| bug.name() == wanted).ok_or_else(|| {
+                        let names: Vec<_> = bugs().iter().map(|bug| bug.name()).collect();
+                        Error::Setup(format!(
+                            "the demo app has no bug {wanted:?}, only: {}",
+                            names.join(", ")
+                        ))
+                    })?;
+                    Ok(Box::new(demo.with_bug(bug)))
+                }
+            }
+        }
         #[cfg(feature = "sim")]
         ("sim", path) if !path.is_empty() => {
             let device = if std::path::Path::new(path).is_dir() {

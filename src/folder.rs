@@ -34,6 +34,9 @@ impl Folder {
     pub fn open(path: impl Into<PathBuf>) -> Result<Self, Error> {
         let path = path.into();
         let open = || {
+            if path.is_file() {
+                return Err(io::Error::other("this is a file, but results need a folder"));
+            }
             fs::create_dir_all(&path)?;
             File::options().create(true).append(true).open(path.join(".lock"))
         };

@@ -124,6 +124,10 @@ impl DeviceFlags {
         })
     }
 
+    pub(crate) fn apks(&self) -> &[PathBuf] {
+        &self.apk
+    }
+
     pub(crate) fn timeout(&self) -> Duration {
         Duration::from_secs(self.device_timeout.into())
     }

@@ -1,7 +1,7 @@
 //! Results go to standard output, for a program or for a person; the rest to standard error.
 
 use std::fmt::Display;
-use std::io::{self, Write};
+use std::io::{self, BufWriter, Write};
 
 use serde::Serialize;
 
@@ -20,14 +20,17 @@ impl Output {
         value: &impl Serialize,
         describe: impl FnOnce(&mut dyn Write) -> io::Result<()>,
     ) -> io::Result<()> {
-        let text = if self.json {
-            serde_json::to_string_pretty(value)? + "\n"
+        let mut out = BufWriter::new(io::stdout().lock());
+        let written = if self.json {
+            serde_json::to_writer_pretty(&mut out, value)
+                .map_err(io::Error::from)
+                .and_then(|()| writeln!(out))
         } else {
             let mut bytes = Vec::new();
             describe(&mut bytes)?;
-            printable(&String::from_utf8_lossy(&bytes))
+            out.write_all(printable(&String::from_utf8_lossy(&bytes)).as_bytes())
         };
-        match io::stdout().lock().write_all(text.as_bytes()) {
+        match written.and_then(|()| out.flush()) {
             // A reader that has seen enough does not change the command's answer.
             Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
             written => written,

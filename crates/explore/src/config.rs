@@ -70,6 +70,12 @@ impl Config {
             let newer = reenact_files::Error::Newer { format: "config", found, supported: 1 };
             return Err(newer.in_file(path).into());
         }
+        // In TOML a key after a table's heading belongs to that table, and a ban would be lost.
+        let settings = ["set_up", "deep_links", "never_touch", "may_touch"];
+        let mut keys = file.inputs.keys().chain(file.secrets.keys());
+        if let Some(key) = keys.find(|key| settings.contains(&key.as_str())) {
+            return Err(invalid(format!("`{key}` must come before [inputs] and [secrets]")).into());
+        }
         let File { never_touch, may_touch, deep_links, .. } = file;
         let mut config = Self { never_touch, may_touch, deep_links, ..Self::default() };
         for (field, text) in file.inputs {

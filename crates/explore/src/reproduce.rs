@@ -217,6 +217,9 @@ impl Reproducer {
         if let Some(activity) = hit.run().transitions().last().and_then(|(on, ..)| on.activity()) {
             script = script.with_activity(activity);
         }
+        if proof.tally().hits < proof.tally().tries {
+            script = script.with_replays(proof.tally());
+        }
         (outcome.script, outcome.replay) = (Some(script), Some(hit.clone()));
         session.device().name().clone_into(&mut outcome.device);
         outcome.cleared_data = session.device().supports(Capability::ClearData);

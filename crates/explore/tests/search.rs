@@ -223,6 +223,7 @@ fn a_broken_config_names_its_line_and_quotes_no_value() {
             "the environment variable of the secret \"password\" is not set",
         ),
         ("set_up = 'gone.json'", "gone.json"),
+        ("[inputs]\nnever_touch = 'Apply'", "`never_touch` must come before [inputs]"),
         ("version = 2", "version 2"),
     ] {
         std::fs::write(&path, text).unwrap();

@@ -81,7 +81,9 @@ impl<'a> Minimiser<'a> {
             }
         }
         // Cutting down a long run is slow, and a guess may have failed by bad luck alone.
-        self.tried.retain(|tried| guesses.iter().all(|guess| *tried != key(guess) || 2 * guess.len() > self.best.len()));
+        self.tried.retain(|tried| {
+            guesses.iter().all(|guess| *tried != key(guess) || 2 * guess.len() > self.best.len())
+        });
         for guess in &guesses {
             if 2 * guess.len() <= self.best.len() && test(self, guess)? {
                 break;

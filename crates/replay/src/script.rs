@@ -7,7 +7,7 @@
 //!
 //! Optional: `set_up`, steps to do after each launch; `activity`, where the last step is done;
 //! `crash`, what it raises, as `reenact crash --json` prints one; `launcher`, the activity that
-//! starts the app; and `events`, the lines of a `getevent` log of the touches behind the steps.
+//! starts the app; `replays`, how often a flaky crash came; and `events`, the lines of a `getevent` log of the touches behind the steps.
 
 use std::path::Path;
 
@@ -15,8 +15,9 @@ use reenact_crash::Crash;
 use reenact_files::Format;
 use reenact_ui::Step;
 use serde::{Deserialize, Serialize};
+use serde_json::Value;
 
-use crate::Error;
+use crate::{Error, Tally};
 
 const FORMAT: Format = Format::new("script", 1, Script::MAX_BYTES);
 
@@ -35,6 +36,8 @@ pub struct Script {
     launcher: Option<String>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     events: Vec<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    replays: Option<Tally>,
 }
 
 impl Script {
@@ -51,6 +54,7 @@ impl Script {
             crash: None,
             launcher: None,
             events: Vec::new(),
+            replays: None,
         }
     }
 
@@ -94,6 +98,22 @@ impl Script {
         (!self.events.is_empty()).then(|| self.events.join("\n"))
     }
 
+    /// Notes that the steps raise the crash only sometimes.
+    #[must_use]
+    pub fn with_replays(self, replays: Tally) -> Self {
+        Self { replays: Some(replays), ..self }
+    }
+
+    /// How many clean replays it takes to believe that the crash is gone: one, or for a flaky crash
+    /// enough that it would have come with a chance of 99%.
+    pub fn replays_needed(&self) -> u32 {
+        let Some(Tally { hits, tries }) = self.replays.filter(|t| t.hits < t.tries) else {
+            return 1;
+        };
+        let miss = 1.0 - f64::from(hits.max(1)) / f64::from(tries.max(2));
+        (0.01_f64.log(miss).ceil() as u32).min(100)
+    }
+
     /// The app.
     pub fn package(&self) -> &str {
         &self.package
@@ -120,17 +140,53 @@ impl Script {
     }
 
     /// Reads a script in any encoding. One of a newer version is refused.
+    ///
+    /// So is a field that it does not know, which is most likely a misspelt one. A field whose name
+    /// starts with `_` is a comment.
     pub fn parse(json: impl AsRef<[u8]>) -> Result<Self, Error> {
-        Ok(FORMAT.from_json(json.as_ref())?)
+        Ok(Self::check(json.as_ref())?)
     }
 
     /// Reads and [parses](Self::parse) a file.
     pub fn load(path: impl AsRef<Path>) -> Result<Self, Error> {
-        Ok(FORMAT.load(path)?)
+        let json = reenact_files::read(&path, Self::MAX_BYTES)?;
+        Ok(Self::check(&json).map_err(|error| error.in_file(path.as_ref()))?)
+    }
+
+    fn check(json: &[u8]) -> Result<Self, reenact_files::Error> {
+        let (script, given): (Self, Value) = (FORMAT.from_json(json)?, FORMAT.from_json(json)?);
+        let understood: Value = FORMAT.from_json(FORMAT.to_json(&script)?.as_bytes())?;
+        if let Some(field) = unknown_field(&given, &understood) {
+            return Err(FORMAT.malformed(format_args!("unknown field `{field}`")));
+        }
+        for (list, steps) in [("set_up", &script.set_up), ("steps", &script.steps)] {
+            for (index, step) in steps.iter().enumerate() {
+                let inverted = step.bounds().is_some_and(|b| b.right < b.left || b.bottom < b.top);
+                let problem = match unknown_field(&given[list][index], &understood[list][index]) {
+                    Some(field) => format!("unknown field `{field}`"),
+                    None if inverted => "`bounds` must be [left, top, right, bottom]".to_owned(),
+                    None => continue,
+                };
+                return Err(
+                    FORMAT.malformed(format_args!("number {} of `{list}`: {problem}", index + 1))
+                );
+            }
+        }
+        Ok(script)
     }
 
     /// Writes the file atomically.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<(), Error> {
         Ok(FORMAT.save(path, self)?)
     }
+}
+
+/// A field with a value that reading and writing again has lost.
+fn unknown_field<'a>(given: &'a Value, understood: &Value) -> Option<&'a str> {
+    let is_empty = |value: &Value| value.is_null() || value.as_array().is_some_and(Vec::is_empty);
+    let mut fields = given
+        .as_object()?
+        .iter()
+        .filter(|(name, value)| !name.starts_with('_') && !is_empty(value));
+    fields.find(|(name, _)| understood.get(name).is_none()).map(|(name, _)| name.as_str())
 }

@@ -24,8 +24,16 @@ pub(crate) fn summary(outcome: &Outcome) -> String {
     } else {
         ""
     };
+    let is_vague = outcome.crash.app_frames(Some(&outcome.package)).is_empty();
+    let doubt = if is_vague {
+        " The given trace has no frame of the app, so a like crash from elsewhere would match too."
+    } else {
+        ""
+    };
     match outcome.miss {
-        None => format!("{steps} the same crash in {hits} of {tries} replays from a clean start."),
+        None => format!(
+            "{steps} the same crash in {hits} of {tries} replays from a clean start.{doubt}"
+        ),
         Some(Miss::Budget) => format!("The budget ran out after {cost} actions."),
         Some(Miss::Unverified) => {
             format!("The search raised the crash, but none of {tries} replays did.")
@@ -83,7 +91,7 @@ pub(crate) fn next_steps(outcome: &Outcome) -> Vec<String> {
             add(
                 true,
                 &format!(
-                    "“{names}” was never touched, in case it pays, calls or deletes. List it under may_touch in --config to allow it."
+                    "“{names}” was never touched: it is under never_touch, or may pay, call or delete. List it under may_touch in --config to allow it."
                 ),
             );
         }

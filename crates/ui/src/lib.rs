@@ -6,7 +6,8 @@
 //! finds the widget again on another device. [`Screen::state`] says when two screens are the
 //! same place in the app.
 //!
-//! Screens come in sequences as a [`Run`], and as a graph in a DroidBot [`Recording`].
+//! Screens come in sequences as a [`Run`], and as a graph in a DroidBot [`Recording`]. The feature
+//! `manifest` reads what an app declares, from its APK or its manifest.
 //!
 //! ```
 //! use reenact_ui::Screen;

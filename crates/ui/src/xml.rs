@@ -12,6 +12,7 @@ use quick_xml::events::{BytesStart, Event};
 use crate::view::Attributes;
 use crate::{Error, Flag, Rect, Screen, Widget};
 
+const CUT_OFF: &str = "it is cut off before </hierarchy>";
 const FLAGS: [(&str, Flag); 10] = [
     ("checkable", Flag::Checkable),
     ("checked", Flag::Checked),
@@ -91,11 +92,15 @@ fn read_hierarchy(reader: &mut Reader<&[u8]>) -> Result<Screen, String> {
     let mut open: Vec<usize> = Vec::new();
     let mut rotation = None;
     loop {
-        let (element, has_children) = match reader.read_event().map_err(|e| e.to_string())? {
+        let event = reader.read_event().map_err(|error| match error {
+            quick_xml::Error::Syntax(_) if reader.get_ref().is_empty() => CUT_OFF.to_owned(),
+            error => error.to_string(),
+        });
+        let (element, has_children) = match event? {
             Event::Start(element) => (element, true),
             Event::Empty(element) => (element, false),
             Event::End(_) if open.pop().is_none() => break,
-            Event::Eof => return Err("it is cut off before </hierarchy>".to_owned()),
+            Event::Eof => return Err(CUT_OFF.to_owned()),
             _ => continue,
         };
         if rotation.is_none() {

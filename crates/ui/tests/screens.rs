@@ -58,6 +58,7 @@ fn bad_dumps_name_their_fault() {
         ("<html/>", "<hierarchy>"),
         ("<hierarchy>\n<node>", "cut off before </hierarchy> (line 2)"),
         ("<hierarchy>\n\n<node bounds='1,2'/>", "are not like \"[0,0][1080,1920]\" (line 3)"),
+        ("<hierarchy><node text=\"a", "cut off"),
         (&deep, "more than 512 deep"),
     ] {
         let message = Screen::parse(xml).unwrap_err().to_string();

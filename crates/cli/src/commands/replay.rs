@@ -4,7 +4,7 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use anyhow::{Context, bail};
+use anyhow::{Context, ensure};
 use reenact::Folder;
 use reenact::crash::{Crash, Mapping};
 use reenact::device::Capability;
@@ -26,9 +26,9 @@ use crate::{input, interrupt};
 pub(crate) struct Replay {
     /// The script, or - for standard input
     script: PathBuf,
-    /// How often to play it
-    #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u32).range(1..))]
-    times: u32,
+    /// How often to play it [default: once, or for a flaky crash until it comes or is surely gone]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
+    times: Option<u32>,
     /// Exit 0 only if every step is done and nothing crashes, each time
     #[arg(long)]
     expect_fixed: bool,
@@ -69,12 +69,17 @@ impl Replay {
         let config = self.config.as_ref().map(Config::load).transpose()?.unwrap_or_default();
         let mapping = self.mapping.as_ref().map(Mapping::load).transpose()?.map(Arc::new);
         let folder = self.out.as_ref().map(Folder::open).transpose()?;
+        ensure!(self.devices.names().len() == 1, "a script is replayed on one device");
         interrupt::catch();
-        let mut devices = self.devices.open(Some(script.package()), output)?;
-        if devices.len() > 1 {
-            bail!("a script is replayed on one device, but {} were given", devices.len());
+        let device = self.devices.open(Some(script.package()), output)?.swap_remove(0);
+        let package = device.app().package();
+        if !package.starts_with(script.package()) && !script.package().starts_with(package) {
+            output.warn(format_args!(
+                "the script is for {}, but the app is {package}",
+                script.package()
+            ));
         }
-        let session = config.equip(Session::new(devices.remove(0)));
+        let session = config.equip(Session::new(device));
         let secrets = session
             .secrets()
             .clone()
@@ -86,8 +91,19 @@ impl Replay {
         let spinner = Spinner::start("Replaying", output);
         let mut verdicts = Vec::new();
         let mut telling: Option<replay::Replay> = None;
-        for time in 1..=self.times {
-            spinner.show(|| format!("Replaying, {time} of {}", self.times));
+        let times = self.times.unwrap_or(script.replays_needed());
+        if self.expect_fixed && times < script.replays_needed() {
+            let needed = script.replays_needed();
+            spinner.note(format_args!(
+                "warning: the crash is flaky, so it takes {needed} clean replays to show a fix"
+            ));
+        }
+        for time in 1..=times {
+            if self.times.is_none() && verdicts.last().is_some_and(|last| *last != Verdict::NoCrash)
+            {
+                break;
+            }
+            spinner.show(|| format!("Replaying, {time} of {times}"));
             let replay = match session.replay(&script, &spinner) {
                 Err(replay::Error::Interrupted) => {
                     spinner.note("interrupted");
@@ -115,7 +131,7 @@ impl Replay {
                 script.steps().get(index).map_or("Launch the app", |step| step.description());
             FailedStep { number: index + 1, description, reason }
         });
-        let (verdict, replays) = (replay.verdict(), Tally { hits, tries: self.times });
+        let (verdict, replays) = (replay.verdict(), Tally { hits, tries: verdicts.len() as u32 });
         let shown =
             Shown { verdict, replays, verdicts, cleared_data, crash: replay.crash(), failed_step };
         output.result(&shown, |out| shown.describe(out))?;

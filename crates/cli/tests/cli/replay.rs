@@ -58,6 +58,12 @@ fn a_script_broken_by_hand_is_refused_by_its_fault() {
         (r#"{"version": 9}"#.to_owned(), "version 9"),
         (r#"{"format": "result", "version": 1}"#.to_owned(), "its format is \"result\""),
         (with_step(r#"{"action": "background"},"#), "line 2"),
+        (
+            with_step(r#"{"action": "tap", "bounds": [0, 0, 9, 9], "wiget": {}}"#),
+            "unknown field `wiget`",
+        ),
+        (with_step(r#"{"action": "tap", "bounds": [9, 9, 0, 0]}"#), "[left, top, right, bottom]"),
+        (r#"{"version": 1, "package": "a.b", "steps": [], "setup": [1]}"#.to_owned(), "`setup`"),
         (with_step(r#"{"action": "click"}"#), "unknown variant `click`"),
         (with_step(r#"{"action": "tap"}"#), "needs `widget` or `bounds`"),
         (with_step(r#"{"action": "tap", "widget": {"lable": "x"}}"#), "unknown field `lable`"),
@@ -65,4 +71,16 @@ fn a_script_broken_by_hand_is_refused_by_its_fault() {
     ] {
         refused(&mut replay(script), cause);
     }
+}
+
+#[test]
+fn a_flaky_crash_is_not_called_fixed_after_one_clean_run() {
+    let folder = tempdir().unwrap();
+    reenact(folder.path()).args(["demo", "--crash", "flaky"]).assert().success();
+    let on = |device, status| {
+        let arguments = ["replay", "reenact-out/script.json", "--expect-fixed", "--device", device];
+        json(reenact(folder.path()).args(arguments), status)
+    };
+    assert_eq!(on("sim:demo", 1)["verdict"], "same_crash");
+    assert!(on("sim:demo:sound", 0)["replays"]["tries"].as_u64().unwrap() >= 5);
 }

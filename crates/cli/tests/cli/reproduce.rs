@@ -171,6 +171,11 @@ fn a_folder_gives_one_result_for_each_bug_and_resumes() {
     fs::remove_file(second.with_file_name("result.json")).unwrap();
     let resumed = json(reproduce(here, "in").args(["--max-actions", "0"]), 1);
     assert_eq!((&resumed[0], &resumed[1]["reason"]), (&results[0], &json!("budget")));
+
+    // Other settings give a miss a new chance, and another build voids what was reproduced.
+    assert_eq!(json(&mut reproduce(here, "in"), 0)[0], results[0]);
+    let fixed = ["reproduce", "in", "--device", "sim:demo:sound", "--max-actions", "5"];
+    assert_eq!(json(reenact(here).args(fixed), 1)[0]["verdict"], "not_reproduced");
 }
 
 #[test]

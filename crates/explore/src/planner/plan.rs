@@ -107,7 +107,9 @@ impl Planner {
             (Act::Flip(bit), _) => flip(*bit, cursor.device),
             (Act::Step(step), _) => step.clone(),
             (Act::Uninvited, _) => {
-                let found = uninvited(turn.goal(), turn.screen()).into_iter().find(|(key, _)| *key == made.key);
+                let found = uninvited(turn.goal(), turn.screen())
+                    .into_iter()
+                    .find(|(key, _)| *key == made.key);
                 found.map_or_else(|| key_press(Key::BACK), |(_, offer)| turn.screen().step(&offer))
             }
             (_, Some(offer)) => take_up(turn, offer),

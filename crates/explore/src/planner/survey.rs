@@ -102,7 +102,10 @@ impl Map {
         let swipes = if goal.triggers().contains(&Trigger::Swipe) { 2.0 } else { *UNHINTED_EVENT };
         let slot = |(key, offer): (u64, Offer)| {
             let hit = if *offer.action() == Action::Tap { *PLAIN_ROW } else { swipes };
-            Slot { strokes: true, ..self.slot(Name::alone(key), Act::Uninvited, hit, *UNINVITED_OPEN) }
+            Slot {
+                strokes: true,
+                ..self.slot(Name::alone(key), Act::Uninvited, hit, *UNINVITED_OPEN)
+            }
         };
         uninvited(goal, screen).into_iter().map(slot).collect()
     }
@@ -195,7 +198,17 @@ impl Map {
             self.moves.len() - 1
         });
         let (tries, edges) = (Tries::default(), Vec::new());
-        Slot { id, hit, open, toward: 1.0, submits: false, toggles: false, strokes: false, tries, edges }
+        Slot {
+            id,
+            hit,
+            open,
+            toward: 1.0,
+            submits: false,
+            toggles: false,
+            strokes: false,
+            tries,
+            edges,
+        }
     }
 }
 
@@ -204,12 +217,20 @@ pub(super) fn uninvited(goal: &Goal, screen: &Screen) -> Vec<(u64, Offer)> {
     let mut offers = Vec::new();
     for list in screen.widgets().filter(|widget| widget.class().ends_with("RecyclerView")) {
         let first = list.children().find(|row| !row.label().is_empty());
-        let Some(row) = first.filter(|row| !goal.forbids(*row) && !is_option(*row)) else { continue };
+        let Some(row) = first.filter(|row| !goal.forbids(*row) && !is_option(*row)) else {
+            continue;
+        };
         let is_plain = !list.subtree().any(Widget::takes_touch);
         let is_upright = row.bounds().width() > list.bounds().width() / 2;
-        let swipes = [Direction::Left, Direction::Right].map(|direction| Action::Swipe { direction });
-        let actions = is_plain.then_some(Action::Tap).into_iter().chain(swipes.into_iter().filter(|_| is_upright));
-        offers.extend(actions.filter_map(|a| Some((hash((screen.activity(), list.id(), &a)), row.offer(a)?))));
+        let swipes =
+            [Direction::Left, Direction::Right].map(|direction| Action::Swipe { direction });
+        let actions = is_plain
+            .then_some(Action::Tap)
+            .into_iter()
+            .chain(swipes.into_iter().filter(|_| is_upright));
+        offers.extend(
+            actions.filter_map(|a| Some((hash((screen.activity(), list.id(), &a)), row.offer(a)?))),
+        );
     }
     offers
 }

@@ -1,10 +1,12 @@
 //! The flags of a search, and what they become before it starts.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
+use anyhow::Context;
 use reenact::crash::{Crash, Mapping};
+use reenact::device::{Capability, Device};
 use reenact::explore::{Budget, Config, Reproducer};
 use reenact::replay::Session;
 use reenact::{Folder, Library};
@@ -92,7 +94,9 @@ impl SearchFlags {
         let app = sessions[0].device().app();
         reenact::misfits(&crash, app).into_iter().for_each(|sign| output.warn(sign));
         let library = self.library.as_ref().map(Library::new);
-        let graph = library.as_ref().map(|library| library.graph(app.package())).transpose()?;
+        let graph = library.as_ref().map(|library| library.graph(app.package())).transpose();
+        let graph = graph
+            .context("the library's graph cannot be used; without that file it is learned anew")?;
         let budget =
             Budget::default().time(self.timeout).actions(self.max_actions.unwrap_or(u64::MAX));
         let reproducer = Reproducer::new(crash)
@@ -103,6 +107,21 @@ impl SearchFlags {
             .with_replays(self.replays)
             .with_graph(graph.unwrap_or_default());
         Ok(Work { reproducer, sessions, folder, library, model })
+    }
+
+    /// What tells this build from another, and these settings from others, for resuming a batch.
+    pub(super) fn stamps(&self, device: &dyn Device) -> (String, String) {
+        let stamp = |path: &Path| {
+            let facts = path.metadata().ok().map(|file| (file.len(), file.modified().ok()));
+            format!("{} {facts:?}", path.display())
+        };
+        let simulated = Some(device.name()).filter(|name| name.starts_with("sim:"));
+        let apks: Vec<_> = self.devices.apks().iter().map(|apk| stamp(apk)).collect();
+        let build = format!("{:?}", (device.app().version(), simulated, apks));
+        let Self { strategy, seed, max_actions, timeout, deep_links, .. } = self;
+        let config = self.config.as_deref().map(stamp);
+        let clears = device.supports(Capability::ClearData);
+        (build, format!("{:?}", (strategy, seed, max_actions, timeout, deep_links, config, clears)))
     }
 
     fn replay_flags(&self) -> Vec<String> {

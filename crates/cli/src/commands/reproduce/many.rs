@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use anyhow::Context;
+use anyhow::{Context, ensure};
 use reenact::crash::{Bucket, Triage};
 use reenact::{Batch, Summary};
 
@@ -22,10 +22,13 @@ pub(super) fn run(reports: &Path, flags: &SearchFlags, output: &Output) -> anyho
         output.warn(format_args!("{file}: {}", unreadable.reason()));
         batch.pass_over(file, unreadable.reason().to_string());
     }
-    triage
-        .buckets()
-        .iter()
-        .for_each(|bucket| batch.add(bucket.crash().clone(), bucket.files().len()));
+    triage.buckets().iter().for_each(|bucket| batch.add(bucket));
+    for file in triage.files_with_more() {
+        output.warn(format_args!(
+            "{} holds other crashes too; only its first is taken",
+            file.display()
+        ));
+    }
     let typical = of_commonest_app(triage.buckets());
     let typical =
         typical.with_context(|| format!("{} holds no crash report", reports.display()))?;
@@ -34,7 +37,17 @@ pub(super) fn run(reports: &Path, flags: &SearchFlags, output: &Output) -> anyho
     }
 
     let mut work = flags.open(typical.crash().clone(), mapping, output)?;
-    for crash in batch.keep_app(work.sessions[0].device().app().package()) {
+    let device = work.sessions[0].device();
+    let (build, settings) = flags.stamps(device);
+    batch.set_conditions(build, settings);
+    let foreign = batch.keep_app(device.app().package());
+    ensure!(
+        foreign.len() < triage.buckets().len(),
+        "no report in {} is from {}",
+        reports.display(),
+        device.app().package()
+    );
+    for crash in foreign {
         let package = crash.package().unwrap_or_default();
         output.warn(format_args!(
             "passing over a crash of another app, {package}: {}",
