@@ -112,8 +112,7 @@ impl Finding {
     /// A violation of `run` with all the steps up to it, not yet replayed.
     pub fn new(violation: Violation, run: &Run, session: &Session) -> Self {
         let steps = run.transitions().take(violation.step()).map(|(_, step, _)| step.clone());
-        let script = Script::new(session.device().app().package(), steps.collect());
-        Self { violation, script: script.with_set_up(session.set_up().to_vec()), hits: 0, tries: 0 }
+        Self { violation, script: session.script(steps.collect()), hits: 0, tries: 0 }
     }
 
     /// Cuts the steps to the fewest that break the same invariant, and replays those three times.
@@ -140,8 +139,7 @@ impl Finding {
             broken(replay).map(|shorter| *violation = shorter).is_some()
         });
         let minimised = minimiser.run(session, observer);
-        let script = Script::new(self.script.package(), minimiser.steps().to_vec());
-        self.script = script.with_set_up(session.set_up().to_vec());
+        self.script = session.script(minimiser.steps().to_vec());
         drop(minimiser);
         minimised?;
         for _ in 0..REPLAYS {

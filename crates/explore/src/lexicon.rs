@@ -19,10 +19,9 @@ const FILLER: &str = "a an the of to in for from with and or by at is as it on y
 const MOST_WORDS: usize = 12;
 const MOST_PARTS: usize = 12;
 
-weights! {
-    ABBREVIATION = 0.8;
-    SYNONYM = 0.75;
-}
+/// How alike two words are that are not the same.
+const ABBREVIATION: f64 = 0.8;
+const SYNONYM: f64 = 0.75;
 
 /// A stemmed word, with the concepts that it can stand for.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -53,11 +52,11 @@ impl Term {
         if self.stem == other.stem {
             1.0
         } else if self.concepts.iter().any(|concept| other.concepts.contains(concept)) {
-            *SYNONYM
+            SYNONYM
         } else if runs_into(self, other) || runs_into(other, self) {
-            *ABBREVIATION
+            ABBREVIATION
         } else if self.spells(other) && (self.concepts.is_empty() || other.concepts.is_empty()) {
-            *ABBREVIATION * 0.8
+            ABBREVIATION * 0.8
         } else {
             0.0
         }

@@ -24,12 +24,6 @@
 //! The search knows a device through its trait alone, and one seed gives one result on one
 //! deterministic device.
 
-macro_rules! weights {
-    ($($(#[$m:meta])* $name:ident = $value:expr;)*) => {
-        $($(#[$m])* static $name: std::sync::LazyLock<f64> = std::sync::LazyLock::new(|| std::env::var(concat!("W_", stringify!($name))).map_or($value, |v| v.parse().unwrap()));)*
-    };
-}
-
 mod config;
 mod error;
 mod goal;

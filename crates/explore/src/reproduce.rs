@@ -226,7 +226,6 @@ impl Reproducer {
     }
 
     fn script(&self, session: &Session, steps: Vec<Step>) -> Script {
-        let script = Script::new(session.device().app().package(), steps);
-        script.with_set_up(session.set_up().to_vec()).with_crash(self.crash.clone())
+        session.script(steps).with_crash(self.crash.clone())
     }
 }

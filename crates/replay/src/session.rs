@@ -8,7 +8,7 @@ use reenact_device::{Device, Input, Observation};
 use reenact_ui::{Screen, Step};
 
 use crate::secrets::secret_of;
-use crate::{Error, Place, Secrets};
+use crate::{Error, Place, Script, Secrets};
 
 /// How often a call that glitched is made again before the device counts as lost.
 const GLITCHES: usize = 4;
@@ -81,6 +81,13 @@ impl Session {
     /// The steps that follow every launch.
     pub fn set_up(&self) -> &[Step] {
         &self.set_up
+    }
+
+    /// A script of these steps, for this session's app and set-up.
+    pub fn script(&self, steps: Vec<Step>) -> Script {
+        let app = self.device.app();
+        let script = Script::new(app.package(), steps).with_set_up(self.set_up.clone());
+        app.launcher().into_iter().fold(script, Script::with_launcher)
     }
 
     /// The secrets that steps may type.

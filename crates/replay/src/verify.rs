@@ -1,7 +1,7 @@
 //! Proving steps by playing them again.
 
 use reenact_crash::Crash;
-use reenact_ui::Step;
+use reenact_ui::{Action, PageType, Step};
 use serde::{Deserialize, Serialize};
 
 use crate::play::Manner;
@@ -32,7 +32,7 @@ impl Proof {
         self.tally
     }
 
-    /// The first replay that raised the crash, with its screenshots.
+    /// A replay that raised the crash, with its screenshots.
     pub fn hit(&self) -> Option<&Replay> {
         self.hit.as_ref()
     }
@@ -58,13 +58,15 @@ impl Session {
             || proof.tally.hits < proof.tally.tries && proof.tally.tries < TRIES_WHEN_FLAKY
         {
             observer.progress(Progress::Verifying(proof.tally));
-            let manner = if proof.hit.is_none() { Manner::Documented } else { Manner::Strict };
+            // A tap that changed nothing may have been lost, and then the bounds after it are wrong.
+            let doubts = proof.hit.as_ref().map_or(usize::MAX, idle_taps);
+            let manner = if doubts > 0 { Manner::Documented } else { Manner::Strict };
             let replay = self.play(&steps, Some(crash), manner, observer)?;
             proof.tally.tries += 1;
             let failure = replay.failure().map(|(index, _)| index);
             if replay.verdict() == Verdict::SameCrash {
                 proof.tally.hits += 1;
-                if proof.hit.is_none() {
+                if idle_taps(&replay) < doubts {
                     steps = replay.steps();
                     proof.hit = Some(replay);
                 }
@@ -86,9 +88,16 @@ impl Session {
         let selector = step.selector()?;
         let looser = Some(selector.by_position()).filter(|looser| looser != selector)?;
         let row = looser.find(self.screen(), step.action())?.row()?;
-        let data =
-            self.screen().page_type() == reenact_ui::PageType::General && !row.label().is_empty();
+        let data = self.screen().page_type() == PageType::General && !row.label().is_empty();
         let sentence = format!("{}, or what has taken its place", step.description());
         data.then(|| Step::on(step.action().clone(), looser).described(sentence))
     }
+}
+
+fn idle_taps(replay: &Replay) -> usize {
+    let taps = replay
+        .run()
+        .transitions()
+        .filter(|(_, step, _)| matches!(step.action(), Action::Tap | Action::LongPress));
+    taps.filter(|(before, _, after)| before == after).count()
 }

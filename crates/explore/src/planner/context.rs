@@ -14,12 +14,10 @@ pub(super) const DENIED: u8 = 8;
 /// These can keep a move from doing what it otherwise would.
 pub(super) const BLOCKING: u8 = OFFLINE | DENIED;
 
-weights! {
-    /// The odds that a condition or an input which the trace hints at is not needed after all.
-    HINT_MISLEADS = 0.1;
-    /// The odds that one is needed though the trace does not hint at it.
-    UNHINTED = 0.01;
-}
+/// The odds that a condition or an input which the trace hints at is not needed after all.
+const HINT_MISLEADS: f64 = 0.1;
+/// The odds that one is needed though the trace does not hint at it.
+const UNHINTED: f64 = 0.01;
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub(super) struct Context {
@@ -55,7 +53,7 @@ impl Contexts {
         let hinted = known.iter().filter(|(bit, _, hint)| *bit != LANDSCAPE && goal.hints(*hint));
         let primary = hinted.fold(0, |bits, (bit, ..)| bits | bit);
         let untyped =
-            if suspects(goal).iter().any(|(_, quoted)| *quoted) { *HINT_MISLEADS } else { 1.0 };
+            if suspects(goal).iter().any(|(_, quoted)| *quoted) { HINT_MISLEADS } else { 1.0 };
         let belief = |device, hit: f64, open| Belief {
             context: Context { device, filling: None },
             hit: hit * untyped,
@@ -63,14 +61,10 @@ impl Contexts {
         };
         let mut beliefs = vec![belief(primary, 1.0, 1.0)];
         if primary != 0 {
-            beliefs.push(belief(0, *HINT_MISLEADS, *HINT_MISLEADS));
+            beliefs.push(belief(0, HINT_MISLEADS, HINT_MISLEADS));
         }
         for (bit, _, hint) in known.into_iter().filter(|(bit, ..)| *bit != primary) {
-            beliefs.push(belief(
-                bit,
-                if goal.hints(hint) { *HINT_MISLEADS } else { *UNHINTED },
-                0.0,
-            ));
+            beliefs.push(belief(bit, if goal.hints(hint) { HINT_MISLEADS } else { UNHINTED }, 0.0));
         }
         Self(beliefs)
     }

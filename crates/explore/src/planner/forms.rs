@@ -11,18 +11,17 @@ use crate::lexicon::{terms, widget_agreement, widget_terms};
 use crate::sight::{Sight, hash};
 use crate::values::{fitting, suspects, takes_numbers};
 
-weights! {
-    /// The odds that the crash needs a form that is properly filled in.
-    VALID = 0.05;
-    /// The odds for a value that only the kind of exception suggests.
-    SUGGESTED = 0.02;
-    /// A form that the user gave values for is most likely on the way.
-    GIVEN = 5.0;
-    NEXT_VALUE = 0.5;
-    NEXT_FIELD = 0.5;
-    /// A suspect value with the other fields filled, against that value alone.
-    WITH_THE_REST = 0.5;
-}
+/// The odds that the crash needs a form that is properly filled in.
+const VALID: f64 = 0.05;
+/// The odds for a value that only the kind of exception suggests.
+const SUGGESTED: f64 = 0.02;
+/// A form that the user gave values for is most likely on the way.
+const GIVEN: f64 = 5.0;
+/// Each further value, and each further field, against the one before.
+const NEXT_VALUE: f64 = 0.5;
+const NEXT_FIELD: f64 = 0.5;
+/// A suspect value with the other fields filled, against that value alone.
+const WITH_THE_REST: f64 = 0.5;
 
 const MOST_FIELDS: usize = 12;
 const MOST_SUSPECTS: usize = 8;
@@ -61,11 +60,7 @@ impl Map {
         let watches_text = goal.triggers().contains(&Trigger::TextChange);
         let given =
             valid.iter().any(|(_, value)| goal.config().inputs.values().any(|own| own == value));
-        add(
-            valid.clone(),
-            if watches_text { 0.5 } else { *VALID },
-            if given { *GIVEN } else { 1.0 },
-        );
+        add(valid.clone(), if watches_text { 0.5 } else { VALID }, if given { GIVEN } else { 1.0 });
 
         let methods = goal.clues().map_or(&[][..], |clues| clues.methods());
         let methods: Vec<_> = methods.iter().map(|method| terms(method.name())).collect();
@@ -86,7 +81,7 @@ impl Map {
                 } else if watches_text {
                     0.5
                 } else {
-                    *SUGGESTED
+                    SUGGESTED
                 };
             for (place, (_, key)) in (0..).zip(ranked) {
                 let odds = by_value * NEXT_FIELD.powi(place);
@@ -95,7 +90,7 @@ impl Map {
                     add(vec![suspect.clone()], odds, 0.0);
                 }
                 let others = valid.iter().filter(|(other, _)| *other != key).cloned();
-                let shared = if fields.len() > 1 { *WITH_THE_REST } else { 1.0 };
+                let shared = if fields.len() > 1 { WITH_THE_REST } else { 1.0 };
                 add(others.chain([suspect]).collect(), odds * shared, 0.0);
             }
         }

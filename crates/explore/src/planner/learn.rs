@@ -10,12 +10,12 @@ use super::map::{Act, Edge, Map, NodeId, Target};
 use crate::sight::{Eye, Sight};
 use crate::{AppGraph, Effect, Goal, Transition};
 
-weights! {
-    LEARNING_RATE = 0.4;
-    /// The reward for a screen that is of a known kind, but has new rows. A feed has no end.
-    NEW_ROWS = 0.4;
-    Q_FLOOR = 0.05;
-}
+/// High, since a family has few members to learn from.
+const LEARNING_RATE: f64 = 0.4;
+/// The reward for a screen that is of a known kind, but has new rows. A feed has no end.
+const NEW_ROWS: f64 = 0.4;
+/// No family is ever quite given up.
+const Q_FLOOR: f64 = 0.05;
 
 impl Planner {
     pub(super) fn digest(&mut self, transition: &Transition<'_>, cursor: &mut Cursor) {
@@ -33,7 +33,7 @@ impl Planner {
             let reward = match () {
                 () if map.families.len() > known_families => 1.0,
                 () if map.moves.len() > known_moves && matches!(action, Action::Scroll { .. }) => {
-                    *NEW_ROWS
+                    NEW_ROWS
                 }
                 () => 0.0,
             };
@@ -158,7 +158,7 @@ impl Map {
         let made = &mut self.moves[slot.id];
         let family = &mut self.families[made.family];
         if made.seen == 0 {
-            family.q = (family.q + *LEARNING_RATE * (reward - family.q)).max(*Q_FLOOR);
+            family.q = (family.q + LEARNING_RATE * (reward - family.q)).max(Q_FLOOR);
         }
         if leaves {
             self.exits.insert(made.twins);

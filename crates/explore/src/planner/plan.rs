@@ -20,11 +20,10 @@ const HOPELESS: f64 = 1e-6;
 /// The unlikely contexts are weighed on this many of the nearest screens, and on the crash's page.
 const NEARBY: usize = 256;
 
-weights! {
-    LAUNCH = 3.0;
-    FUTILE = 0.3;
-    WALK = 1.0;
-}
+/// The worth of a restart, where the trace shows the app starting.
+const LAUNCH: f64 = 3.0;
+/// What is left of a filling's worth each time that typing it leads to no new try.
+const FUTILE: f64 = 0.3;
 
 #[derive(Clone, Copy)]
 struct Plan {
@@ -60,7 +59,7 @@ impl Batch {
         let (mut worth, mut best) = (bonus, if bonus > 0.0 { bonus / cost } else { 0.0 });
         for (moves, next) in (1..).zip(self.worths) {
             worth += next;
-            best = best.max(worth / (*WALK * cost + f64::from(moves)));
+            best = best.max(worth / (cost + f64::from(moves)));
         }
         best
     }
@@ -202,7 +201,7 @@ impl Planner {
         }
         if goal.hints(Condition::Launch) {
             let way = Way::to(map, map.start, restart_cost, FirstStep::Restart);
-            let rate = *LAUNCH * 0.5_f64.powi(self.launches) / restart_cost;
+            let rate = LAUNCH * 0.5_f64.powi(self.launches) / restart_cost;
             consider(rate, way, Context::default(), FirstStep::None);
         }
         best

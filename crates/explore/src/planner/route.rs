@@ -6,11 +6,8 @@ use std::collections::BinaryHeap;
 use super::cursor::{BackHabit, Cursor};
 use super::map::{Act, Map, NodeId, Target};
 
-weights! {
-    /// An edge that is only guessed from a like move on another screen.
-    GUESSED_EDGE = 1.3;
-    BACK_EDGE = 1.0;
-}
+/// An edge that is only guessed from a like move on another screen.
+const GUESSED_EDGE: f64 = 1.3;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum FirstStep {
@@ -69,7 +66,7 @@ impl<'a> Ways<'a> {
         let mut stack = &cursor.stack[..];
         while let Some(place) = back.predict(map, stack) {
             stack = &stack[..=place];
-            way = ways.extend(way, stack[place], *BACK_EDGE, FirstStep::Back);
+            way = ways.extend(way, stack[place], 1.0, FirstStep::Back);
         }
         ways.offer(Way::to(map, map.start, restart_cost, FirstStep::Restart));
         ways
@@ -97,14 +94,14 @@ impl<'a> Ways<'a> {
         let map = self.map;
         let node = &map.nodes[way.node];
         if let Some(Target::Node(target)) = node.odd_back {
-            self.extend(way, target, *BACK_EDGE, FirstStep::Back);
+            self.extend(way, target, 1.0, FirstStep::Back);
         }
         for (index, slot) in node.slots.iter().enumerate() {
             let made = &map.moves[slot.id];
             let keeps_form = way.keeps_form && !matches!(made.act, Act::Field);
             let way = Way { keeps_form, ..way };
             if let Some(guess) = made.like.filter(|_| slot.edges.is_empty()) {
-                let cost = *GUESSED_EDGE + f64::from(made.wrong_guesses);
+                let cost = GUESSED_EDGE + f64::from(made.wrong_guesses);
                 self.extend(way, guess, cost, FirstStep::Slot(index));
             }
             for edge in &slot.edges {

@@ -14,15 +14,15 @@ use crate::scorers::affinity;
 use crate::sight::{Name, Sight, hash, is_option};
 use crate::{Aim, Goal, Scorer};
 
-weights! {
-    /// Rotating, say, where the trace shows a relaunch.
-    HINTED_EVENT = 20.0;
-    UNHINTED_EVENT = 0.02;
-    /// A row with no flag may still be touchable, through a listener on its list.
-    PLAIN_ROW = 0.1;
-    UNINVITED_OPEN = 0.1;
-    LINK = 2.0;
-}
+/// Rotating, say, where the trace shows a relaunch.
+const HINTED_EVENT: f64 = 20.0;
+const UNHINTED_EVENT: f64 = 0.02;
+/// A row with no flag may still be touchable, through a listener on its list.
+const PLAIN_ROW: f64 = 0.1;
+/// The odds that a tap or swipe on such a row opens something.
+const UNINVITED_OPEN: f64 = 0.1;
+/// The odds that a deep link opens something.
+const LINK: f64 = 2.0;
 
 impl Map {
     /// The screen's node, which is made if the screen is new.
@@ -99,12 +99,12 @@ impl Map {
 
     /// What a list may take though its rows do not say so: a tap, or a swipe that dismisses.
     fn uninvited_slots(&mut self, goal: &Goal, screen: &Screen) -> Vec<Slot> {
-        let swipes = if goal.triggers().contains(&Trigger::Swipe) { 2.0 } else { *UNHINTED_EVENT };
+        let swipes = if goal.triggers().contains(&Trigger::Swipe) { 2.0 } else { UNHINTED_EVENT };
         let slot = |(key, offer): (u64, Offer)| {
-            let hit = if *offer.action() == Action::Tap { *PLAIN_ROW } else { swipes };
+            let hit = if *offer.action() == Action::Tap { PLAIN_ROW } else { swipes };
             Slot {
                 strokes: true,
-                ..self.slot(Name::alone(key), Act::Uninvited, hit, *UNINVITED_OPEN)
+                ..self.slot(Name::alone(key), Act::Uninvited, hit, UNINVITED_OPEN)
             }
         };
         uninvited(goal, screen).into_iter().map(slot).collect()
@@ -113,7 +113,7 @@ impl Map {
     /// What can be done to any page: keys, rotating, leaving and returning, and links.
     fn event_slots(&mut self, goal: &Goal, screen: &Screen, has_fields: bool) -> Vec<Slot> {
         let layout = screen.state(Detail::Layout);
-        let odds = |hinted: bool| if hinted { *HINTED_EVENT } else { *UNHINTED_EVENT };
+        let odds = |hinted: bool| if hinted { HINTED_EVENT } else { UNHINTED_EVENT };
         let hint = |condition| odds(goal.hints(condition));
         let by_key = |trigger| odds(goal.triggers().contains(&trigger));
         // Where the trace shows a touch as well, the event only prepares it.
@@ -148,11 +148,8 @@ impl Map {
         if has_fields {
             let key = hash((layout, Key::ENTER));
             let name = Name { family: hash((screen.activity(), Key::ENTER)), ..Name::alone(key) };
-            let hit = if goal.triggers().contains(&Trigger::EditorAction) {
-                2.0
-            } else {
-                *UNHINTED_EVENT
-            };
+            let hit =
+                if goal.triggers().contains(&Trigger::EditorAction) { 2.0 } else { UNHINTED_EVENT };
             let enter = self.slot(name, Act::Step(key_press(Key::ENTER)), hit, 0.02);
             slots.push(Slot { submits: true, ..enter });
         }
@@ -168,9 +165,8 @@ impl Map {
                 let fits =
                     pages.iter().map(|page| agreement(page, &terms(url))).fold(0.0, f64::max);
                 // A link leads to its own page, so it must outweigh the page that it is opened on.
-                let open =
-                    if goal.hints(Condition::DeepLink) { *HINTED_EVENT * 10.0 } else { *LINK };
-                slots.push(self.slot(Name::alone(key), act, *UNHINTED_EVENT, open * to_odds(fits)));
+                let open = if goal.hints(Condition::DeepLink) { HINTED_EVENT * 10.0 } else { LINK };
+                slots.push(self.slot(Name::alone(key), act, UNHINTED_EVENT, open * to_odds(fits)));
             }
         }
         slots

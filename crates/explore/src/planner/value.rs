@@ -3,39 +3,42 @@
 use super::context::Belief;
 use super::map::{Act, Map, MoveId, Node, Slot};
 
-weights! {
-    /// A move off the page that the trace names raises the crash.
-    OFF_PAGE_HIT = 0.003;
-    /// What a new screen is worth: on the crash's page, off it once that is found, and where the
-    /// trace names no activity. While the page is being looked for, it is worth 1.
-    ON_PAGE_OPEN = 0.5;
-    OFF_PAGE_OPEN = 0.01;
-    BLIND_OPEN = 0.5;
-    /// How much more a screen is worth if it looks like the crash's page, or like one beside it.
-    AFFINITY = 10.0;
-    KINSHIP = 4.0;
-    /// Arriving on the page raises the crash, where the trace shows its creation and where not.
-    ENTER = 2.0;
-    /// A move does something else on another screen than where it was tried.
-    ELSEWHERE_HIT = 0.01;
-    ELSEWHERE_OPEN = 0.02;
-    /// A switch on the crash's page, in a combination that it has not been flipped in.
-    COMBINATION = 0.1;
-    COMBINATION_HIT = 0.2;
-    ELSEWHERE_STROKE = 0.8;
-    GATED = 0.05;
-    /// A move does something else on the same screen the next time.
-    AGAIN = 0.01;
-    /// How fast the untried rows of a list lose worth as others are tried.
-    ROW_FATIGUE = 0.2;
-    /// Once a form is filled, the button that sends it against any other move.
-    SUBMIT_HIT = 4.0;
-    SUBMIT_OPEN = 2.0;
-    DOUBT = 0.4;
-    /// Its twin in another activity has shown where it leads, as in a bar that all pages share.
-    TWIN = 0.3;
-    TIE_BREAK = 0.1;
-}
+/// A move off the page that the trace names raises the crash.
+const OFF_PAGE_HIT: f64 = 0.003;
+/// What a new screen is worth: on the crash's page, off it once that is found, and where the
+/// trace names no activity. While the page is being looked for, it is worth 1.
+const ON_PAGE_OPEN: f64 = 0.5;
+const OFF_PAGE_OPEN: f64 = 0.01;
+const BLIND_OPEN: f64 = 0.5;
+/// How much more a screen is worth if it looks like the crash's page, or like one beside it.
+const AFFINITY: f64 = 10.0;
+const KINSHIP: f64 = 4.0;
+/// Arriving on the page raises the crash, where the trace shows its creation and where not.
+const ENTER: f64 = 2.0;
+/// A move does something else on another screen than where it was tried.
+const ELSEWHERE_HIT: f64 = 0.01;
+const ELSEWHERE_OPEN: f64 = 0.02;
+/// A switch on the crash's page, in a combination that it has not been flipped in.
+const COMBINATION: f64 = 0.1;
+/// The button beside those switches, in a new combination.
+const COMBINATION_HIT: f64 = 0.2;
+/// Whether a list scrolls depends on what is in it, so one idle scroll says little.
+const ELSEWHERE_STROKE: f64 = 0.8;
+/// A move that came to nothing opens something once the form is filled.
+const GATED: f64 = 0.05;
+/// A move does something else on the same screen the next time.
+const AGAIN: f64 = 0.01;
+/// How fast the untried rows of a list lose worth as others are tried.
+const ROW_FATIGUE: f64 = 0.2;
+/// Once a form is filled, the button that sends it against any other move.
+const SUBMIT_HIT: f64 = 4.0;
+const SUBMIT_OPEN: f64 = 2.0;
+/// The power to which a good name's odds are taken, once its widget has failed.
+const DOUBT: f64 = 0.4;
+/// Its twin in another activity has shown where it leads, as in a bar that all pages share.
+const TWIN: f64 = 0.3;
+/// The most that the seed adds to a worth, as a share of it.
+const TIE_BREAK: f64 = 0.1;
 
 pub(super) struct Appraiser<'a> {
     pub(super) map: &'a Map,
@@ -58,13 +61,13 @@ pub(super) struct Stakes {
 
 impl Appraiser<'_> {
     pub(super) fn stakes(&self, node: &Node) -> Stakes {
-        let (alike, akin) = (1.0 + *AFFINITY * node.affinity, 1.0 + *KINSHIP * node.affinity);
+        let (alike, akin) = (1.0 + AFFINITY * node.affinity, 1.0 + KINSHIP * node.affinity);
         let (hit, open) = match () {
-            () if !self.has_page => (alike, alike * *BLIND_OPEN),
-            () if node.on_page => (alike, alike * *ON_PAGE_OPEN),
+            () if !self.has_page => (alike, alike * BLIND_OPEN),
+            () if node.on_page => (alike, alike * ON_PAGE_OPEN),
             // A prompt stands in the way wherever it comes.
-            () if !self.map.found_page || node.is_prompt => (*OFF_PAGE_HIT, akin),
-            () => (*OFF_PAGE_HIT, akin * *OFF_PAGE_OPEN),
+            () if !self.map.found_page || node.is_prompt => (OFF_PAGE_HIT, akin),
+            () => (OFF_PAGE_HIT, akin * OFF_PAGE_OPEN),
         };
         let near_crash = node.on_page || node.affinity > 0.5 && !self.has_page;
         let steers = node.on_page || !self.map.found_page;
@@ -90,8 +93,8 @@ impl Appraiser<'_> {
         let tries = Tried { anywhere, here, lost_tap };
         let worth = self.hit(slot, stakes, belief, tries) + self.open(slot, stakes, belief, tries);
         let noise = (made.key ^ self.salt).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 48;
-        let spoiled = if made.spoiled { *AGAIN } else { 1.0 };
-        worth * spoiled * (1.0 + *TIE_BREAK * noise as f64 / 65536.0)
+        let spoiled = if made.spoiled { AGAIN } else { 1.0 };
+        worth * spoiled * (1.0 + TIE_BREAK * noise as f64 / 65536.0)
     }
 
     /// The odds that the move raises the crash.
@@ -100,13 +103,13 @@ impl Appraiser<'_> {
         let sends = slot.submits && belief.context.filling.is_some();
         // Once a well-named widget has failed, the name more likely belongs to one not yet seen.
         let failed = slot.hit > 1.0 && !sends && (tries.anywhere > 0 || belief.hit < 0.05);
-        let named = if failed { slot.hit.powf(*DOUBT) } else { slot.hit };
-        let entry = if family.enters_page && self.crashes_on_entry { *ENTER } else { 0.0 };
-        let odds = (named * stakes.hit + entry) * if sends { *SUBMIT_HIT } else { 1.0 };
-        let fatigue = 1.0 + *ROW_FATIGUE * f64::from(family.tries.get(belief.context));
+        let named = if failed { slot.hit.powf(DOUBT) } else { slot.hit };
+        let entry = if family.enters_page && self.crashes_on_entry { ENTER } else { 0.0 };
+        let odds = (named * stakes.hit + entry) * if sends { SUBMIT_HIT } else { 1.0 };
+        let fatigue = 1.0 + ROW_FATIGUE * f64::from(family.tries.get(belief.context));
         let elsewhere =
-            if slot.submits && stakes.combines { *COMBINATION_HIT } else { *ELSEWHERE_HIT };
-        belief.hit * odds / fatigue * tries.freshness(elsewhere, *AGAIN)
+            if slot.submits && stakes.combines { COMBINATION_HIT } else { ELSEWHERE_HIT };
+        belief.hit * odds / fatigue * tries.freshness(elsewhere, AGAIN)
     }
 
     /// The worth of what the move may open.
@@ -120,17 +123,17 @@ impl Appraiser<'_> {
             tries.anywhere = tries.anywhere.max(made.seen);
             tries.here = tries.here.max(slot.edges.len() as u16);
         } else if slot.submits {
-            odds *= *SUBMIT_OPEN;
+            odds *= SUBMIT_OPEN;
         } else {
             // What came to nothing may have been waiting for the form.
-            odds *= if made.seen > 0 && !made.fruitful { *GATED } else { 0.0 };
+            odds *= if made.seen > 0 && !made.fruitful { GATED } else { 0.0 };
         }
-        let twin = if self.map.twin_left_page(made) { *TWIN } else { 1.0 };
+        let twin = if self.map.twin_left_page(made) { TWIN } else { 1.0 };
         let toward = if stakes.steers { slot.toward } else { 1.0 };
         let elsewhere = match () {
-            () if slot.toggles && stakes.combines => *COMBINATION,
-            () if made.idle && slot.strokes => *ELSEWHERE_STROKE,
-            () => *ELSEWHERE_OPEN,
+            () if slot.toggles && stakes.combines => COMBINATION,
+            () if made.idle && slot.strokes => ELSEWHERE_STROKE,
+            () => ELSEWHERE_OPEN,
         };
         belief.open
             * stakes.open

@@ -9,28 +9,27 @@ use crate::scorer::from_odds;
 use crate::sight::is_option;
 use crate::{Aim, Goal, Scorer};
 
-weights! {
-    MENU = 6.0;
-    PROCEED = 4.0;
-    SUBMIT = 1.0;
-    SKIP = 2.0;
-    RETREAT = 0.2;
-    TOGGLE = 0.5;
-    FIELD_TAP = 0.3;
-    TYPING = 0.3;
-    LONG_PRESS = 0.05;
-    SCROLL_ON = 1.0;
-    SCROLL_BACK = 0.05;
-    MENU_ITEM = 2.5;
-    DATA_ROW = 0.5;
-    NAMELESS = 0.5;
-    BACKDROP = 0.2;
-    PROSE = 0.5;
-    LEADS_OUT = 0.4;
-    ALREADY_SELECTED = 0.3;
-    COVERED = 0.1;
-    ADDS = 1.5;
-}
+// The odds that a control opens something, against a plain labelled one.
+const MENU: f64 = 6.0;
+const PROCEED: f64 = 4.0;
+const SUBMIT: f64 = 1.0;
+const SKIP: f64 = 2.0;
+const RETREAT: f64 = 0.2;
+const TOGGLE: f64 = 0.5;
+const FIELD_TAP: f64 = 0.3;
+const TYPING: f64 = 0.3;
+const LONG_PRESS: f64 = 0.05;
+const SCROLL_ON: f64 = 1.0;
+const SCROLL_BACK: f64 = 0.05;
+const MENU_ITEM: f64 = 2.5;
+const DATA_ROW: f64 = 0.5;
+const NAMELESS: f64 = 0.5;
+const BACKDROP: f64 = 0.2;
+const PROSE: f64 = 0.5;
+const LEADS_OUT: f64 = 0.4;
+const ALREADY_SELECTED: f64 = 0.3;
+const COVERED: f64 = 0.1;
+const ADDS: f64 = 1.5;
 
 /// Concepts whose controls mostly hand over to another app.
 const OUTWARD: [&str; 6] = ["share", "rate", "feedback", "url", "camera", "email"];
@@ -57,12 +56,12 @@ impl Scorer for Conventions {
         each(screen, offers, |offer, widget| {
             let by_action = match offer.action() {
                 Action::Tap => tap(screen, page_type, widget),
-                Action::Type { .. } => *TYPING,
-                Action::Scroll { direction: Direction::Down | Direction::Right } => *SCROLL_ON,
-                Action::Scroll { .. } => *SCROLL_BACK,
-                _ => *LONG_PRESS,
+                Action::Type { .. } => TYPING,
+                Action::Scroll { direction: Direction::Down | Direction::Right } => SCROLL_ON,
+                Action::Scroll { .. } => SCROLL_BACK,
+                _ => LONG_PRESS,
             };
-            from_odds(by_action * if is_covered(screen, offer, widget) { *COVERED } else { 1.0 })
+            from_odds(by_action * if is_covered(screen, offer, widget) { COVERED } else { 1.0 })
         })
     }
 }
@@ -78,14 +77,14 @@ pub(super) fn is_covered(screen: &Screen, offer: &Offer, widget: Widget<'_>) -> 
 
 fn tap(screen: &Screen, page_type: PageType, widget: Widget<'_>) -> f64 {
     if widget.is(Flag::Editable) {
-        return *FIELD_TAP;
+        return FIELD_TAP;
     }
     let by_role = match Role::of(screen, widget) {
-        Role::Menu => *MENU,
-        Role::Proceed => *PROCEED,
-        Role::Submit => *SUBMIT,
-        Role::Skip => *SKIP,
-        Role::Retreat => *RETREAT,
+        Role::Menu => MENU,
+        Role::Proceed => PROCEED,
+        Role::Submit => SUBMIT,
+        Role::Skip => SKIP,
+        Role::Retreat => RETREAT,
         Role::Other => 1.0,
     };
     let label = widget.label();
@@ -98,15 +97,15 @@ fn tap(screen: &Screen, page_type: PageType, widget: Widget<'_>) -> f64 {
     let fills_window =
         widget.bounds().height() > window.height() / 2 && page_type == PageType::General;
     let signs = [
-        (page_type == PageType::Menu && widget.row().is_some(), *MENU_ITEM),
-        (page_type != PageType::Menu && widget.row().is_some() && !is_option(widget), *DATA_ROW),
-        (widget.subtree().any(is_switch), *TOGGLE),
-        (label.is_empty() && widget.id().is_empty() && by_role == 1.0, *NAMELESS),
-        (widget.is_list() || fills_window, *BACKDROP),
-        (label.chars().count() > LONGEST_LABEL, *PROSE),
-        (OUTWARD.into_iter().any(means), *LEADS_OUT),
-        (widget.is(Flag::Selected), *ALREADY_SELECTED),
-        (means("add"), *ADDS),
+        (page_type == PageType::Menu && widget.row().is_some(), MENU_ITEM),
+        (page_type != PageType::Menu && widget.row().is_some() && !is_option(widget), DATA_ROW),
+        (widget.subtree().any(is_switch), TOGGLE),
+        (label.is_empty() && widget.id().is_empty() && by_role == 1.0, NAMELESS),
+        (widget.is_list() || fills_window, BACKDROP),
+        (label.chars().count() > LONGEST_LABEL, PROSE),
+        (OUTWARD.into_iter().any(means), LEADS_OUT),
+        (widget.is(Flag::Selected), ALREADY_SELECTED),
+        (means("add"), ADDS),
     ];
     signs.iter().filter(|(holds, _)| *holds).map(|(_, odds)| odds).product::<f64>() * by_role
 }

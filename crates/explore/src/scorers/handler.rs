@@ -7,14 +7,12 @@ use crate::lexicon::{Term, terms, widget_agreement, widget_terms};
 use crate::scorer::from_odds;
 use crate::{Aim, Goal, Scorer};
 
-weights! {
-    /// A method deep in the app's logic is shared by many controls, and named for none.
-    DEEP = 0.3;
-    /// Where a handler has a name, a widget that does not fit it is this likely.
-    UNLIKE = 0.3;
-    GAIN = 1.1;
-    CURVE = 1.0;
-}
+/// A method deep in the app's logic is shared by many controls, and named for none.
+const DEEP: f64 = 0.3;
+/// Where a handler has a name, a widget that does not fit it is this likely.
+const UNLIKE: f64 = 0.3;
+/// The score of a perfect match, above that.
+const GAIN: f64 = 1.1;
 
 /// The framework's names for a callback, which tell the kind of action but not the widget.
 const CALLBACKS: [&str; 30] = [
@@ -69,13 +67,11 @@ impl Scorer for HandlerWords {
     fn score(&mut self, goal: &Goal, screen: &Screen, offers: &[Offer]) -> Vec<f64> {
         let wanted = self.wanted.get_or_insert_with(|| names(goal));
         let has_handler = wanted.iter().any(|(_, weight)| *weight >= 1.0);
-        let floor = if has_handler { from_odds(*UNLIKE) } else { 0.0 };
+        let floor = if has_handler { from_odds(UNLIKE) } else { 0.0 };
         each_widget(screen, offers, |widget| {
             let said = widget_terms(widget);
-            let fit = |(name, weight): &(Vec<Term>, f64)| {
-                weight * widget_agreement(name, &said).powf(*CURVE)
-            };
-            floor + *GAIN * wanted.iter().map(fit).fold(0.0, f64::max)
+            let fit = |(name, weight): &(Vec<Term>, f64)| weight * widget_agreement(name, &said);
+            floor + GAIN * wanted.iter().map(fit).fold(0.0, f64::max)
         })
     }
 }
@@ -87,7 +83,7 @@ fn names(goal: &Goal) -> Vec<(Vec<Term>, f64)> {
     let in_page = |class: &str| goal.pages().iter().any(|page| page.class() == outer(class));
     let methods = clues.methods().iter().filter(|method| !CALLBACKS.contains(&method.name()));
     let mut names: Vec<_> = methods
-        .map(|method| (terms(method.name()), if in_page(method.class()) { 1.0 } else { *DEEP }))
+        .map(|method| (terms(method.name()), if in_page(method.class()) { 1.0 } else { DEEP }))
         .collect();
     names.extend(clues.names().iter().map(|name| (terms(name), 0.9)));
     let exceptions = goal.crash().into_iter().flat_map(|crash| crash.exceptions());

@@ -9,17 +9,16 @@ use crate::role::Role;
 use crate::scorer::from_odds;
 use crate::{Aim, Goal, Scorer};
 
-weights! {
-    /// A package is named for the part of the app that its pages lie in.
-    PACKAGE = 0.6;
-    /// What the page is usually behind: "More" for the settings.
-    DOOR = 3.0;
-    /// The name of another activity, which is at least a way on.
-    OTHER_PAGE = 1.5;
-    /// That of an activity akin to the crash's.
-    KIN = 0.75;
-    SHARPNESS = 0.6;
-}
+/// A package is named for the part of the app that its pages lie in.
+const PACKAGE: f64 = 0.6;
+/// What the page is usually behind: "More" for the settings.
+const DOOR: f64 = 3.0;
+/// The name of another activity, which is at least a way on.
+const OTHER_PAGE: f64 = 1.5;
+/// That of an activity akin to the crash's.
+const KIN: f64 = 0.75;
+/// Below 1, so that a page is mostly found by one of its words.
+const SHARPNESS: f64 = 0.6;
 
 /// Favours widgets that are named like the crash's page, like its package or a related activity,
 /// or like what apps usually keep such a page behind.
@@ -63,7 +62,7 @@ impl Scorer for PageWords {
             let said = widget_terms(widget);
             let names = || activity.iter().chain(parts);
             let matches = names()
-                .map(|(name, weight)| weight * widget_agreement(name, &said).powf(*SHARPNESS));
+                .map(|(name, weight)| weight * widget_agreement(name, &said).powf(SHARPNESS));
             let by_role = match Role::of(screen, widget) {
                 Role::Menu => &menu[..],
                 _ if widget.row() == Some(widget) && page_type == PageType::General => &list,
@@ -76,9 +75,9 @@ impl Scorer for PageWords {
                 screen.activity() != Some(class) && widget_agreement(name, &said) > 0.6
             });
             let hint = if is_door {
-                *DOOR
+                DOOR
             } else if names_a_page {
-                *OTHER_PAGE
+                OTHER_PAGE
             } else {
                 1.0
             };
@@ -96,16 +95,16 @@ impl Wanted {
         let mut activity = Vec::new();
         if let Some(class) = goal.activity() {
             activity.push((name(class), 1.0));
-            activity.push((package_terms(goal, class), *PACKAGE));
+            activity.push((package_terms(goal, class), PACKAGE));
             let kin = other_activities
                 .iter()
-                .map(|(other, name)| (name.clone(), *KIN * kinship(goal, other)));
+                .map(|(other, name)| (name.clone(), KIN * kinship(goal, other)));
             activity.extend(kin.filter(|(_, weight)| *weight > 0.0));
         }
         let ranks = std::iter::successors(Some(1.0), |weight| Some(weight * 0.8));
         let mut parts: Vec<_> = goal.parts().map(|part| name(part.class())).zip(ranks).collect();
         if let Some(part) = goal.parts().next() {
-            parts.push((package_terms(goal, part.class()), *PACKAGE));
+            parts.push((package_terms(goal, part.class()), PACKAGE));
         }
         Self { activity, parts, other_activities }
     }

@@ -10,20 +10,19 @@ use crate::scorer::from_odds;
 use crate::sight::is_option;
 use crate::{Aim, Goal, Scorer};
 
-weights! {
-    /// An action of another kind than the trace's.
-    WRONG_ACTION = 0.01;
-    /// The right action on another kind of widget. Apps wrap and forward, so it is not ruled out.
-    WRONG_WIDGET = 0.15;
-    RIGHT_WIDGET = 2.0;
-    /// With no trigger, how much rarer than taps the other actions are as a cause.
-    RARE_ACTION = 0.08;
-    /// A trace of the lifecycle has no touch behind it.
-    NO_TOUCH = 0.03;
-    /// What closes a screen is best tried when the rest of it is done.
-    CLOSES = 0.9;
-    BEHIND = 0.1;
-}
+/// An action of another kind than the trace's.
+const WRONG_ACTION: f64 = 0.01;
+/// The right action on another kind of widget. Apps wrap and forward, so it is not ruled out.
+const WRONG_WIDGET: f64 = 0.15;
+const RIGHT_WIDGET: f64 = 2.0;
+/// With no trigger, how much rarer than taps the other actions are as a cause.
+const RARE_ACTION: f64 = 0.08;
+/// A trace of the lifecycle has no touch behind it.
+const NO_TOUCH: f64 = 0.03;
+/// What closes a screen is best tried when the rest of it is done.
+const CLOSES: f64 = 0.9;
+/// A backdrop, or what lies under an open drawer.
+const BEHIND: f64 = 0.1;
 
 const LIFECYCLE: [Condition; 6] = [
     Condition::Launch,
@@ -63,12 +62,12 @@ impl Scorer for TriggerKind {
             let fits = triggers.iter().map(|&t| fit(t, offer.action(), screen, page_type, widget));
             let odds = fits.reduce(f64::max).unwrap_or(match () {
                 () if retreats && goal.hints(Condition::Leave) => 1.0,
-                () if from_lifecycle => *NO_TOUCH * if is_tap { 1.0 } else { *RARE_ACTION },
+                () if from_lifecycle => NO_TOUCH * if is_tap { 1.0 } else { RARE_ACTION },
                 () if is_tap => 1.0,
-                () => *RARE_ACTION,
+                () => RARE_ACTION,
             });
-            let order = if retreats { *CLOSES } else { 1.0 };
-            from_odds(odds * order * if is_covered(screen, offer, widget) { *BEHIND } else { 1.0 })
+            let order = if retreats { CLOSES } else { 1.0 };
+            from_odds(odds * order * if is_covered(screen, offer, widget) { BEHIND } else { 1.0 })
         })
     }
 }
@@ -80,7 +79,7 @@ fn fit(
     page_type: PageType,
     widget: Widget<'_>,
 ) -> f64 {
-    let on = |right: bool| if right { *RIGHT_WIDGET } else { *WRONG_WIDGET };
+    let on = |right: bool| if right { RIGHT_WIDGET } else { WRONG_WIDGET };
     let near = |words: &[&str]| {
         let mut around = std::iter::once(widget).chain(widget.ancestors().take(4));
         around.any(|w| words.iter().any(|word| w.id().to_lowercase().contains(word)))
@@ -104,7 +103,7 @@ fn fit(
         (Trigger::Back, Action::Tap) if Role::of(screen, widget) == Role::Retreat => 0.5,
         (Trigger::MenuOpen, Action::LongPress)
         | (Trigger::Touch | Trigger::Tab, Action::Scroll { .. } | Action::LongPress)
-        | (Trigger::TextChange | Trigger::EditorAction, Action::Tap) => *WRONG_WIDGET,
-        _ => *WRONG_ACTION,
+        | (Trigger::TextChange | Trigger::EditorAction, Action::Tap) => WRONG_WIDGET,
+        _ => WRONG_ACTION,
     }
 }

@@ -14,19 +14,16 @@ const LEARNING_RATE: f64 = 0.1;
 const DISCOUNT: f64 = 0.9;
 
 // The paper gives no values for these. They are the best found on the suite.
-weights! {
-    P_CRASH_PAGE_REWARD = 5.0;
-    P_NEW_STATE_REWARD = 0.5;
-    P_DUPLICATE_PENALTY = 4.0;
-    P_FAILURE_PENALTY = 100.0;
-    P_CALM_EPSILON = 0.01;
-    P_STUCK_EPSILON = 0.8;
-    /// Steps in a row that were all done before, after which the search counts as stuck.
-    P_STUCK_AFTER = 8.0;
-    /// With no Back among its actions, only a restart leaves a dead end.
-    P_RESTART_AFTER = 12.0;
-    P_DETAIL = 0.0;
-}
+const CRASH_PAGE_REWARD: f64 = 5.0;
+const NEW_STATE_REWARD: f64 = 0.5;
+const DUPLICATE_PENALTY: f64 = 4.0;
+const FAILURE_PENALTY: f64 = 100.0;
+const CALM_EPSILON: f64 = 0.01;
+const STUCK_EPSILON: f64 = 0.8;
+/// Steps in a row that were all done before, after which the search counts as stuck.
+const STUCK_AFTER: u32 = 6;
+/// With no Back among its actions, only a restart leaves a dead end.
+const RESTART_AFTER: u32 = 7;
 
 /// The paper's method: the sum of two scorers and a Q-value, taken ε-greedily.
 ///
@@ -97,7 +94,7 @@ impl Default for Paper {
 }
 
 fn state_of(sight: &Sight) -> StateId {
-    sight.screen.state(if *P_DETAIL > 0.5 { Detail::Controls } else { Detail::Layout })
+    sight.screen.state(Detail::Layout)
 }
 
 /// Each action's offer and key. Rotating has no offer.
@@ -118,11 +115,11 @@ impl Strategy for Paper {
         let entry = |key: &u64| self.table[&state].get(key).copied().unwrap_or_default();
         let mut open = actions(turn.goal(), turn.sight);
         open.retain(|(_, key)| !entry(key).failed);
-        if open.is_empty() || f64::from(walk.repeats) >= *P_RESTART_AFTER {
+        if open.is_empty() || walk.repeats >= RESTART_AFTER {
             return if turn.is_fresh_start() { Choice::Rest } else { Choice::Restart };
         }
-        let stuck = f64::from(walk.repeats) >= *P_STUCK_AFTER;
-        if turn.random() >= if stuck { *P_STUCK_EPSILON } else { *P_CALM_EPSILON } {
+        let stuck = walk.repeats >= STUCK_AFTER;
+        if turn.random() >= if stuck { STUCK_EPSILON } else { CALM_EPSILON } {
             let value = |key: &u64| entry(key).score + entry(key).q;
             let best = open.iter().map(|(_, key)| value(key)).fold(f64::MIN, f64::max);
             open.retain(|(_, key)| value(key) >= best);
@@ -141,15 +138,15 @@ impl Strategy for Paper {
         let goal = transition.goal();
         let failed = transition.effect() != Effect::Stayed;
         let (reward, future) = if failed {
-            (-*P_FAILURE_PENALTY, 0.0)
+            (-FAILURE_PENALTY, 0.0)
         } else {
             let is_new = !self.table.contains_key(&state_of(transition.after));
             let arrived =
                 goal.is_crash_page(transition.after()) && !goal.is_crash_page(transition.before());
             let next = self.note(goal, transition.after);
             let future = self.table[&next].values().map(|entry| entry.q).reduce(f64::max);
-            let novelty = if is_new { *P_NEW_STATE_REWARD } else { -*P_DUPLICATE_PENALTY };
-            (novelty + if arrived { *P_CRASH_PAGE_REWARD } else { 0.0 }, future.unwrap_or(0.0))
+            let novelty = if is_new { NEW_STATE_REWARD } else { -DUPLICATE_PENALTY };
+            (novelty + if arrived { CRASH_PAGE_REWARD } else { 0.0 }, future.unwrap_or(0.0))
         };
         let walk = self.devices.entry(transition.device()).or_default();
         let row = self.table.entry(state_of(transition.before)).or_default();
