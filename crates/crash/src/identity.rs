@@ -3,15 +3,20 @@
 //! A signature hashes what broke and a few places. It must match exactly, so it holds only what
 //! every form of a report keeps. [`is_same`] has both reports at hand, and can weigh more.
 
+mod hang;
+mod marks;
 mod native;
 
 use std::fmt::Write;
 
+pub(crate) use self::marks::{Marks, marks};
 use crate::names::{self, Home, Place};
 use crate::{Crash, Exception, Frame, Kind, message};
 
 /// How many of the innermost places name a bug.
 const DEPTH: usize = 3;
+/// How many lines a renumbered listener may move, where no message vouches for it.
+const DRIFT: u32 = 30;
 
 /// The root exception's simple name, the signal, or `ANR`.
 pub(crate) fn what(crash: &Crash) -> &str {
@@ -75,6 +80,22 @@ fn named_class(chain: &[Exception]) -> Option<&str> {
     chain.iter().rev().find_map(|link| message::app_classes(link.message()?).next())
 }
 
+/// The class that could not be loaded or verified, where the runtime writes it with slashes.
+pub(crate) fn linked_class(link: &Exception) -> Option<String> {
+    let is_linkage = link.class.starts_with("java.lang.")
+        && ["Error", "ClassNotFoundException"].iter().any(|end| link.class.ends_with(end));
+    link.message().filter(|_| is_linkage).and_then(message::slashed_class)
+}
+
+fn component(chain: &[Exception]) -> Option<String> {
+    chain.iter().find_map(|link| message::component(link.message()?))
+}
+
+/// What only one report says is no difference.
+fn agree<T: PartialEq>(a: Option<T>, b: Option<T>) -> bool {
+    a.zip(b).is_none_or(|(a, b)| a == b)
+}
+
 fn native_stack(crash: &Crash) -> Option<&[Frame]> {
     match crash.kind {
         Kind::Native => Some(&crash.frames[..]),
@@ -100,15 +121,14 @@ pub(crate) fn is_same(a: &Crash, b: &Crash) -> bool {
     }
     let has_no_stack = |crash: &Crash| crash.frames.is_empty() && crash.native_frames.is_empty();
     if has_no_stack(a) || has_no_stack(b) {
-        // A log says that an app hangs, but not where.
-        return one_app && a.activity.as_ref().zip(b.activity.as_ref()).is_none_or(|(a, b)| a == b);
+        return one_app && (a.kind != Kind::Anr || hang::may_be_same(a, b));
     }
     match (native_stack(a), native_stack(b)) {
         (Some(a), Some(b)) => native::is_same(a, b),
         (None, None) => {
             let (a, b) = (Stack::of(a.path(), &[]), Stack::of(b.path(), &[]));
             match (a.app.is_empty(), b.app.is_empty()) {
-                (false, false) => a.has_app_places_of(&b, true),
+                (false, false) => a.has_app_places_of(&b, None),
                 (true, true) => one_app && a.starts_like(&b, DEPTH),
                 _ => false,
             }
@@ -153,19 +173,20 @@ fn same_chain(a: &[Exception], b: &[Exception], one_app: bool) -> bool {
     }
     let messages = root_a.message().zip(root_b.message());
     let members = messages.and_then(|(a, b)| message::null_member(a).zip(message::null_member(b)));
-    if members.is_some_and(|(a, b)| a != b) {
+    if members.is_some_and(|(a, b)| a != b) || !agree(linked_class(root_a), linked_class(root_b)) {
         return false;
     }
     let alike = messages.map(|(a, b)| message::is_alike(a, b));
     let stack = |chain| Stack::of(crate::crash::path(chain), chain);
     let (stack_a, stack_b) = (stack(a), stack(b));
     if !stack_a.app.is_empty() && !stack_b.app.is_empty() {
-        return stack_a.has_app_places_of(&stack_b, alike != Some(false));
+        return stack_a.has_app_places_of(&stack_b, alike);
     }
-    let component =
-        |chain: &[Exception]| chain.iter().find_map(|link| message::component(link.message()?));
-    let one_subject = named_class(a).zip(named_class(b)).is_none_or(|(a, b)| a == b)
-        && component(a).zip(component(b)).is_none_or(|(a, b)| a == b);
+    let class = |chain, root| named_class(chain).map(String::from).or_else(|| linked_class(root));
+    let one_subject = agree(class(a, root_a), class(b, root_b))
+        && agree(component(a), component(b))
+        && messages
+            .is_none_or(|(a, b)| agree(message::intent_action(a), message::intent_action(b)));
     if !one_app || !one_subject {
         return false;
     }
@@ -237,7 +258,7 @@ impl<'a> Stack<'a> {
         key
     }
 
-    fn has_app_places_of(&self, other: &Self, messages_agree: bool) -> bool {
+    fn has_app_places_of(&self, other: &Self, messages_agree: Option<bool>) -> bool {
         let (mine, theirs) = (self.key(), other.key());
         let shorter = if mine.len() < theirs.len() { self } else { other };
         let mut pairs: Vec<_> = mine.iter().copied().zip(theirs.iter().copied()).collect();
@@ -254,7 +275,11 @@ impl<'a> Stack<'a> {
         let has_moved = |(a, b): &(Place<'_>, Place<'_>)| a.frame.line != b.frame.line;
         let (renumbered, others): (Vec<_>, Vec<_>) = pairs.into_iter().partition(is_renumbered);
         let is_one_build = !others.is_empty() && !others.iter().any(has_moved);
-        !renumbered.iter().any(has_moved) || messages_agree && !is_one_build
+        let is_near = |(a, b): &(Place<'_>, Place<'_>)| {
+            a.frame.line.zip(b.frame.line).is_none_or(|(a, b)| a.abs_diff(b) <= DRIFT)
+        };
+        !renumbered.iter().any(has_moved)
+            || !is_one_build && messages_agree.unwrap_or_else(|| renumbered.iter().all(is_near))
     }
 
     fn starts_like(&self, other: &Self, count: usize) -> bool {

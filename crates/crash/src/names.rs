@@ -86,6 +86,10 @@ impl<'a> Home<'a> {
         is_under(class, self.product) || is_under(class, self.vendor) && !is_library(class)
     }
 
+    pub(crate) fn vendor(self) -> &'a str {
+        self.vendor
+    }
+
     pub(crate) fn is_near(self, other: Self) -> bool {
         self.vendor == other.vendor
     }
@@ -102,12 +106,18 @@ pub(crate) fn is_obfuscated(frame: &Frame) -> bool {
     let is_word = ["of", "to", "on", "go", "up", "ok", "at", "by", "io", "ui", "id", "as", "or"];
     let renamed_method = matches!(method.len(), 1 | 2) && !is_word.contains(&method);
     let renamed_class = match class.as_bytes() {
-        [_] => true,
+        // D8 names a lambda's class `-$$Lambda$Editor$…`.
+        [only] => only.is_ascii_alphabetic(),
         [a, b] => !(a.is_ascii_uppercase() && b.is_ascii_alphabetic()),
         [first, ..] => class.len() <= 4 && first.is_ascii_lowercase(),
         [] => false,
     };
     frame.offset.is_none() && (renamed_class || renamed_method)
+}
+
+/// Whether a simple name is that of a class which pages extend.
+pub(crate) fn is_base(name: &str) -> bool {
+    name.starts_with("Base") || name.starts_with("Abstract") || name.ends_with("Base")
 }
 
 /// What a class is, going by the words in its name.

@@ -1,5 +1,7 @@
 //! Many reports, sorted into one bucket for each bug.
 
+mod split;
+
 use std::collections::{BTreeSet, HashMap, HashSet};
 use std::fs::{self, File};
 use std::io;
@@ -7,11 +9,13 @@ use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
 
+use self::split::Sorter;
+use crate::identity::Marks;
 use crate::{Crash, Error, Exception, Mapping, identity};
 
-/// How many files are read at once. Only one crash of each bug outlives its batch.
+/// How many files are read at once. Only a few crashes of each bug outlive their batch.
 const BATCH: usize = 512;
-/// A cut-off trace that starts like more bugs than this is not compared with them.
+/// How many bugs of one signature, or of one start, a report is compared with.
 const MOST_CANDIDATES: usize = 64;
 
 /// Reports grouped by bug. Each file counts once, under its first crash.
@@ -49,7 +53,8 @@ impl Triage {
     /// number of threads.
     ///
     /// The mapping is applied to the reports that it fits. Inside a folder,
-    /// names that start with a dot and links to folders are passed over.
+    /// names that start with a dot, links to folders and reenact's own output folders are passed
+    /// over.
     pub fn read(paths: &[impl AsRef<Path>], mapping: Option<&Mapping>) -> Self {
         Self::read_with(paths, |path| {
             let crashes = crate::read(File::open(path)?)?;
@@ -70,20 +75,22 @@ impl Triage {
     ) -> Self {
         let mut triage = Self::default();
         let files = triage.list(paths);
-        let mut by_signature = HashMap::new();
+        let mut sorter = Sorter::default();
         for batch in files.chunks(BATCH) {
             let reports: Vec<_> = batch.par_iter().map(|file| first_crash(read(file)?)).collect();
             for (file, report) in batch.iter().cloned().zip(reports) {
                 match report {
-                    Ok((crash, has_more)) => {
+                    Ok((crash, marks, has_more)) => {
                         triage.with_more.extend(has_more.then(|| file.clone()));
-                        triage.add(file, crash, &mut by_signature);
+                        let bug = sorter.bug_of(&crash, marks, |bug| &triage.buckets[bug].crash);
+                        triage.add(file, crash, bug);
                     }
                     Err(reason) => triage.unreadable.push(Unreadable { file, reason }),
                 }
             }
         }
         triage.join_cut_off();
+        split::name_apart(triage.buckets.iter_mut().map(|bucket| &mut bucket.crash));
         triage.buckets.sort_by(|a, b| {
             b.files.len().cmp(&a.files.len()).then_with(|| a.signature().cmp(b.signature()))
         });
@@ -138,7 +145,9 @@ impl Triage {
         for (name, kind) in entries {
             let file = folder.join(name);
             if kind.is_dir() {
-                self.walk(&file, files);
+                if !is_output(&file) {
+                    self.walk(&file, files);
+                }
             } else if kind.is_file() || file.is_file() || !file.exists() {
                 files.push(file);
             } else if !file.is_dir() {
@@ -151,17 +160,15 @@ impl Triage {
         }
     }
 
-    fn add(&mut self, file: PathBuf, crash: Crash, by_signature: &mut HashMap<String, usize>) {
+    fn add(&mut self, file: PathBuf, crash: Crash, bug: usize) {
         let versions = crash.app_version.iter().cloned();
-        let Some(&index) = by_signature.get(crash.signature()) else {
-            by_signature.insert(crash.signature.clone(), self.buckets.len());
+        let Some(bucket) = self.buckets.get_mut(bug) else {
             return self.buckets.push(Bucket {
                 versions: versions.collect(),
                 crash,
                 files: vec![file],
             });
         };
-        let bucket = &mut self.buckets[index];
         bucket.files.push(file);
         bucket.versions.extend(versions);
         let worth = |crash: &Crash| {
@@ -200,7 +207,9 @@ impl Triage {
                 continue;
             };
             let matches = |other: &&usize| {
-                length(&self.buckets[**other]) > length(cut)
+                // Buckets of one signature have been told apart already.
+                self.buckets[**other].signature() != cut.signature()
+                    && length(&self.buckets[**other]) > length(cut)
                     && self.buckets[**other].crash.is_same(&cut.crash)
             };
             let found: BTreeSet<usize> = candidates
@@ -226,21 +235,31 @@ impl Triage {
     }
 }
 
-/// The first crash, and whether a fatal one of another bug follows.
-fn first_crash(crashes: Vec<Crash>) -> Result<(Crash, bool), Error> {
+/// Results quote their traces, which would count as reports again.
+fn is_output(folder: &Path) -> bool {
+    let has = |name: &str| folder.join(name).is_file();
+    has(".lock") && (has("result.json") || has("junit.xml"))
+}
+
+/// The first crash, its marks, and whether a fatal one of another bug follows.
+fn first_crash(crashes: Vec<Crash>) -> Result<(Crash, Marks, bool), Error> {
     let mut crashes = crashes.into_iter();
     let first = crashes.next().ok_or(Error::NoTrace)?;
-    let has_more = crashes.any(|other| other.fatal && other.signature != first.signature);
-    Ok((first, has_more))
+    let has_more = crashes
+        .any(|other| other.fatal && (other.signature != first.signature || !other.is_same(&first)));
+    let marks = identity::marks(&first);
+    Ok((first, marks, has_more))
 }
 
 impl Bucket {
-    /// The bug's name.
+    /// The bug's name, which no other bucket has, and which is safe as a file name.
+    ///
+    /// Where several bugs share a [`Crash::signature`], each has a suffix from what tells it apart.
     pub fn signature(&self) -> &str {
         self.crash.signature()
     }
 
-    /// The most complete of its reports.
+    /// The most complete of its reports. Its signature is the bucket's, with any suffix.
     pub fn crash(&self) -> &Crash {
         &self.crash
     }

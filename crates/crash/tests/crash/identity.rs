@@ -59,3 +59,73 @@ fn signatures_never_change() {
     let crash = first(&trace(THROWN, "Db.get Main$1.onClick"));
     assert_eq!(crash.signature(), "IllegalStateException-Db.get-3cc8bb777aa8");
 }
+
+#[test]
+fn a_logged_anr_needs_its_activity_and_its_kind_of_reason() {
+    let logged =
+        |head: &str, reason: &str| format!("ANR in org.example{head}\nPID: 1\nReason: {reason}\n");
+    let input = logged(" (org.example/.StatsActivity)", "Input dispatching timed out (7f3a)");
+    let broadcast = |receiver: &str| {
+        logged("", &format!("Broadcast of Intent {{ act=a.B cmp=org.example/.{receiver} }}"))
+    };
+    let dump = |frames: &str| trace("\"main\" prio=5 tid=1 Blocked", frames);
+    check(&input, &input.replace("7f3a", "90b1"), true);
+    check(&input, &dump("Db.wait StatsActivity$1.onClick"), true);
+    check(&input, &dump("Db.wait BaseActivity.onResume"), true);
+    check(&input, &dump("Db.wait SettingsActivity.onClick"), false);
+    check(
+        &input,
+        &logged("", "Input dispatching timed out (1 org.example/org.example.Home (server))"),
+        false,
+    );
+    check(&input, &broadcast("Boot"), false);
+    check(&input, &logged("", "executing service org.example/.Sync"), false);
+    check(&broadcast("Boot"), &broadcast("Alarm"), false);
+    check(&broadcast("Boot"), &dump("Db.wait SettingsActivity.onClick"), false);
+    check(
+        &broadcast("Boot"),
+        &dump("Boot.onReceive android.app.ActivityThread.handleReceiver"),
+        true,
+    );
+}
+
+#[test]
+fn without_a_message_a_renumbered_listener_must_stay_near() {
+    let bare = |frames: &str| trace("java.lang.NullPointerException", frames);
+    for (old, new) in
+        [("Main$1.onClick", "Main$4.onClick"), ("Main.fill$lambda$0", "Main.fill$lambda$3")]
+    {
+        let [start, near, far] =
+            [(old, 10), (new, 18), (new, 90)].map(|(name, line)| format!("{name}:{line}"));
+        check(&bare(&start), &bare(&far), false);
+        check(&bare(&start), &bare(&near), true);
+        check(&bare(&start), &bare(&format!("{old}:400")), true);
+        check(&trace(THROWN, &start), &trace(THROWN, &far), true);
+    }
+}
+
+#[test]
+fn the_class_or_the_intent_in_a_message_names_the_bug() {
+    let verify = |said: &str| {
+        trace(&format!("java.lang.VerifyError: {said}"), "java.lang.Class.newInstance")
+    };
+    check(&verify("org/example/Main"), &verify("org/example/Settings"), false);
+    check(&verify("Lorg/example/Main;"), &verify("Rejecting class org.example.Settings"), false);
+    check(&verify("org/example/Main"), &verify("Rejecting class org.example.Main"), true);
+    let missing = |intent: &str| {
+        let thrown = format!(
+            "android.content.ActivityNotFoundException: No Activity found to handle Intent {{ act={intent} }}"
+        );
+        trace(&thrown, "android.app.Instrumentation.execStartActivity")
+    };
+    check(
+        &missing("android.intent.action.VIEW"),
+        &missing("android.media.action.IMAGE_CAPTURE"),
+        false,
+    );
+    check(
+        &missing("android.intent.action.VIEW dat=tel:1"),
+        &missing("android.intent.action.VIEW dat=tel:2"),
+        true,
+    );
+}

@@ -7,6 +7,7 @@ mod pasted;
 mod retrace;
 mod shared;
 mod sources;
+mod triage;
 
 use reenact_crash::Crash;
 

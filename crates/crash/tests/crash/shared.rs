@@ -93,7 +93,8 @@ fn shared_traces_survive_every_paste() {
         for (form, bytes) in forms::pasted(&clean).into_iter().chain(cuts) {
             tried += 1;
             match reenact_crash::read(&bytes[..]) {
-                Ok(found) if found[0].signature() == crash.signature() => {}
+                Ok(found)
+                    if found[0].signature() == crash.signature() && found[0].is_same(&crash) => {}
                 // A short trace has no frame to spare, but a cut one still is the same crash.
                 Ok(found)
                     if form.starts_with("cut")
