@@ -28,6 +28,7 @@ pub struct Clues {
 /// The parts of a crash that clues are read from.
 struct Evidence<'a> {
     crash: &'a Crash,
+    package: Option<&'a str>,
     /// Every frame, innermost first.
     path: Vec<&'a Frame>,
     app: Vec<Place<'a>>,
@@ -56,8 +57,13 @@ impl Clues {
             .filter_map(|link| link.message())
             .chain(crash.reason())
             .collect();
-        let evidence =
-            Evidence { crash, path, app: app.into_iter().map(Place::of).collect(), messages };
+        let evidence = Evidence {
+            crash,
+            package: package.or(crash.package()),
+            path,
+            app: app.into_iter().map(Place::of).collect(),
+            messages,
+        };
         Self {
             pages: pages::read(&evidence, activities),
             methods: methods(&evidence),

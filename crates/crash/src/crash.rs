@@ -31,6 +31,8 @@ pub struct Crash {
     /// What lies above the Java frames of a blocked thread.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub(crate) native_frames: Vec<Frame>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(crate) unread_lines: Vec<String>,
     #[serde(skip_deserializing)]
     pub(crate) signature: String,
 }
@@ -80,6 +82,15 @@ impl Crash {
         self.cut_off
     }
 
+    /// The lines inside the trace that look like frames but could not be read: the first 32, up to
+    /// 300 bytes of each.
+    ///
+    /// The signature is made without them, so it may not be that of the undamaged trace. They are
+    /// not displayed with the crash.
+    pub fn unread_lines(&self) -> &[String] {
+        &self.unread_lines
+    }
+
     /// The app's version, where the report gives one.
     pub fn app_version(&self) -> Option<&str> {
         self.app_version.as_deref()
@@ -105,7 +116,8 @@ impl Crash {
         self.reason.as_deref()
     }
 
-    /// The crash with `change` applied to its reason and to every message, to hide a secret, say.
+    /// The crash with `change` applied to its reason, every message and every unread line, to hide
+    /// a secret, say.
     #[must_use]
     pub fn map_messages(mut self, mut change: impl FnMut(&str) -> String) -> Self {
         let mut messages = vec![&mut self.reason];
@@ -114,7 +126,7 @@ impl Crash {
             messages.push(message);
             pending.extend(suppressed.iter_mut().flatten());
         }
-        for message in messages.into_iter().flatten() {
+        for message in messages.into_iter().flatten().chain(&mut self.unread_lines) {
             *message = change(message);
         }
         self
@@ -187,6 +199,7 @@ impl Crash {
             activity: None,
             frames: Vec::new(),
             native_frames: Vec::new(),
+            unread_lines: Vec::new(),
             signature: String::new(),
         }
     }
@@ -228,6 +241,18 @@ pub(crate) fn path(chain: &[Exception]) -> Vec<&Frame> {
         path.extend(&link.frames[..link.frames.len() - shared]);
     }
     path
+}
+
+/// Adds to a list of [`Crash::unread_lines`], within its limits.
+pub(crate) fn note_unread(lines: &mut Vec<String>, line: &str) {
+    if lines.len() < 32 {
+        lines.push(
+            line.char_indices()
+                .take_while(|(at, c)| at + c.len_utf8() <= 300)
+                .map(|(_, c)| c)
+                .collect(),
+        );
+    }
 }
 
 impl Serialize for Crash {

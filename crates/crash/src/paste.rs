@@ -2,8 +2,10 @@
 //!
 //! Each step looks for its own evidence and otherwise leaves the text alone, so the steps combine.
 
+mod mail;
 mod markup;
 mod run_on;
+mod styles;
 mod wrap;
 
 use std::borrow::Cow;

@@ -49,7 +49,14 @@ pub fn read(mut source: impl Read) -> Result<Vec<Crash>, Error> {
         [b'P', b'K', 3 | 5, 4 | 6] => zip(reenact_files::read_limited(source, LARGEST_ARCHIVE)?),
         [0x1f, 0x8b, ..] => {
             let mut budget = LARGEST_UNPACKED;
-            unpacked(flate2::read::MultiGzDecoder::new(source), &mut budget)
+            unpacked(flate2::read::MultiGzDecoder::new(source), &mut budget).map_err(|error| {
+                match error {
+                    Error::File(reenact_files::Error::Io(error)) => {
+                        Error::malformed("gzip file", error)
+                    }
+                    error => error,
+                }
+            })
         }
         _ => text(&mut source),
     }

@@ -50,9 +50,9 @@ const SIGNS: &[Signs] = &[
     },
     Signs {
         condition: Condition::DeepLink,
-        frames: &["onNewIntent", "deliverNewIntents", "handleDeepLink"],
+        frames: &["onNewIntent", "deliverNewIntents", "handleDeepLink", "android.net.Uri.getQueryParameter*"],
         exceptions: &[],
-        phrases: &["android.net.Uri.get"],
+        phrases: &["android.net.Uri.get", "getQueryParameter", "isn't a hierarchical URI"],
     },
     Signs {
         condition: Condition::Background,
@@ -116,6 +116,12 @@ pub(super) fn read(evidence: &Evidence<'_>) -> Vec<Condition> {
         && !conditions.contains(&Condition::DarkTheme)
     {
         conditions.insert(0, Condition::DarkTheme);
+    }
+    let names_link = |name: &str| name.to_ascii_lowercase().contains("deeplink");
+    if evidence.app.iter().any(|place| names_link(place.class) || names_link(place.method))
+        && !conditions.contains(&Condition::DeepLink)
+    {
+        conditions.insert(0, Condition::DeepLink);
     }
     // A rotation pauses, stops and restores the activity on its way.
     if conditions.contains(&Condition::Rotation) && has(&["handleRelaunchActivity*"]) {

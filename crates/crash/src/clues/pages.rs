@@ -1,8 +1,8 @@
 //! The pages that frames and messages name.
 
 use super::{Evidence, Page, PageKind, matches};
-use crate::message;
-use crate::names::{self, Place, page_kind};
+use crate::names::{self, Home, Place, page_kind};
+use crate::{identity, message};
 
 pub(super) fn read(evidence: &Evidence<'_>, activities: &[String]) -> Vec<Page> {
     let mut pages: Vec<Page> = Vec::new();
@@ -26,12 +26,41 @@ pub(super) fn read(evidence: &Evidence<'_>, activities: &[String]) -> Vec<Page> 
     component
         .iter()
         .for_each(|class| add(class.split('$').next().unwrap_or(class), Some(PageKind::Activity)));
-    for place in &evidence.app {
+    // With no package to go by, the outermost page is the app's, and those inside it may not be.
+    let outermost = || evidence.app.iter().rfind(|place| place.is_page()).map(|place| place.class);
+    let holds_frames =
+        |name: &&str| evidence.app.iter().any(|place| Home::of(name).holds(place.class));
+    let home = evidence.package.filter(holds_frames).or_else(outermost).map(Home::of);
+    let is_foreign = |class: &str| {
+        home.is_some_and(|home| !home.holds(class)) && !activities.iter().any(|name| name == class)
+    };
+    for (at, place) in evidence.app.iter().enumerate() {
+        let is_overridden = evidence
+            .app
+            .get(at + 1)
+            .is_some_and(|caller| caller.method == place.method && !is_foreign(caller.outer()));
+        if is_foreign(place.outer()) && is_overridden {
+            continue;
+        }
         let mut nested = names::simple(place.class).split('$');
-        add(place.outer(), kind_by_caller(evidence, *place).or_else(|| nested.find_map(page_kind)));
+        add(
+            place.outer(),
+            kind_by_caller(evidence, *place).or_else(|| nested.find_map(kind_by_name)),
+        );
+    }
+    let makes_activity =
+        evidence.path.iter().any(|frame| matches(frame, &["Instrumentation.newActivity"]));
+    let linked = evidence.crash.exceptions.iter().find_map(identity::linked_class);
+    if let Some(class) = linked.filter(|class| !names::is_library(class)) {
+        // Once the app's code runs, the class that fails to load may be any that it uses.
+        let is_activity = makes_activity && evidence.app.is_empty() && component.is_none();
+        add(
+            &class,
+            kind_by_name(names::simple(&class)).or(is_activity.then_some(PageKind::Activity)),
+        );
     }
     for class in evidence.messages.iter().flat_map(|message| message::app_classes(message)) {
-        add(class, page_kind(names::simple(class)));
+        add(class, kind_by_name(names::simple(class)));
     }
     // `Fragment EditorFragment{4f6c88f} not attached` has no package.
     for name in
@@ -43,11 +72,17 @@ pub(super) fn read(evidence: &Evidence<'_>, activities: &[String]) -> Vec<Page> 
             pages.push(Page { class: name.to_owned(), kind: PageKind::Fragment });
         }
     }
+    if pages.is_empty() {
+        let guess = |place: &Place<'_>| {
+            // A manifest would have listed an activity.
+            let kind = guess_kind(*place)
+                .filter(|kind| *kind != PageKind::Activity || activities.is_empty())?;
+            Some(Page { class: place.outer().to_owned(), kind })
+        };
+        pages.extend(evidence.app.iter().rev().find_map(guess));
+    }
     let rank = |page: &Page| {
-        let name = names::simple(&page.class);
-        let is_base = name.starts_with("Base")
-            || name.starts_with("Abstract")
-            || name.ends_with("Base")
+        let is_base = names::is_base(names::simple(&page.class))
             || page.kind == PageKind::Activity
                 && !activities.is_empty()
                 && !activities.contains(&page.class);
@@ -55,10 +90,32 @@ pub(super) fn read(evidence: &Evidence<'_>, activities: &[String]) -> Vec<Page> 
             page.kind,
             PageKind::Activity | PageKind::Fragment | PageKind::Dialog | PageKind::Composable
         );
-        (component.as_ref() != Some(&page.class), is_base, !is_screen)
+        let is_library = page.class.contains('.') && is_foreign(&page.class);
+        (component.as_ref() != Some(&page.class), is_library, is_base, !is_screen)
     };
     pages.sort_by_key(rank);
     pages
+}
+
+/// Not every adapter fills a list.
+fn kind_by_name(name: &str) -> Option<PageKind> {
+    const ADAPTED: &[&str] = &["Listener", "Callback", "Watcher", "Observer", "Json", "Sync"];
+    let adapted = name.strip_suffix("Adapter").unwrap_or("");
+    page_kind(name).filter(|_| !ADAPTED.iter().any(|word| adapted.ends_with(word)))
+}
+
+/// Weaker signs: the package that a class is kept in, or a screen's name on one that handles events.
+fn guess_kind(place: Place<'_>) -> Option<PageKind> {
+    const SCREENS: &[&str] =
+        &["Settings", "Preferences", "Main", "Editor", "Viewer", "Chooser", "List"];
+    let class = place.outer();
+    match class.rsplit('.').nth(1)? {
+        "activity" | "activities" => Some(PageKind::Activity),
+        "fragment" | "fragments" => Some(PageKind::Fragment),
+        "dialog" | "dialogs" => Some(PageKind::Dialog),
+        _ => (place.is_handler() && SCREENS.iter().any(|word| class.ends_with(word)))
+            .then_some(PageKind::Activity),
+    }
 }
 
 /// Services and receivers are components too, and a missing activity is no page.
@@ -83,6 +140,11 @@ fn kind_by_caller(evidence: &Evidence<'_>, place: Place<'_>) -> Option<PageKind>
                 "Instrumentation.callActivityOn*",
                 "android.app.Activity.dispatchActivityResult",
                 "android.app.Activity.onMenuItemSelected",
+                "android.app.Activity.onKeyUp",
+                // A window's callback is its activity.
+                "WindowCallbackWrapper.",
+                "DecorView.dispatchKeyEvent",
+                "DecorView.dispatchTouchEvent",
             ],
         ),
         (PageKind::Fragment, &["app.Fragment.perform*"]),

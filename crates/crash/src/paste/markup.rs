@@ -2,12 +2,14 @@
 
 use std::borrow::Cow;
 
+use super::{mail, styles};
 use crate::syntax::frame;
 
 pub(super) fn strip(text: &str) -> Cow<'_, str> {
     let mut text = Cow::Borrowed(text);
     // Text that went through two systems is escaped twice.
     for step in [
+        mail::quoted_printable,
         string_escapes,
         string_escapes,
         tags,
@@ -16,6 +18,8 @@ pub(super) fn strip(text: &str) -> Cow<'_, str> {
         markdown_escapes,
         colours,
         characters,
+        styles::links,
+        styles::emphasis,
     ] {
         if let Some(changed) = step(&text) {
             text = Cow::Owned(changed);
@@ -25,7 +29,7 @@ pub(super) fn strip(text: &str) -> Cow<'_, str> {
 }
 
 /// Replaces at each `mark` what `read` recognises there, given as its length and its meaning.
-fn replace<T: std::fmt::Display>(
+pub(super) fn replace<T: std::fmt::Display>(
     text: &str,
     mark: char,
     read: impl Fn(&str) -> Option<(usize, T)>,
@@ -93,7 +97,13 @@ fn tags(text: &str) -> Option<String> {
                     && !text[at + length..].starts_with(['\r', '\n'])
         })
     };
-    text.match_indices('<').any(touches_frame).then(|| replace(text, '<', tag))?
+    let is_in_frame = |line: &str| {
+        let name = frame::after_at(line.trim_start()).and_then(|rest| rest.split('(').next());
+        name.is_some_and(|name| name.match_indices("</").any(|(at, _)| tag(&name[at..]).is_some()))
+    };
+    let has_tags = text.match_indices('<').any(touches_frame)
+        || text.contains("</") && text.lines().any(is_in_frame);
+    has_tags.then(|| replace(text, '<', tag))?
 }
 
 fn tag(text: &str) -> Option<(usize, &'static str)> {

@@ -2,6 +2,7 @@
 
 use super::collector::Writer;
 use super::found::{Found, Origin};
+use crate::crash::note_unread;
 use crate::syntax::frame;
 use crate::syntax::native::{self, Thread, number_after};
 use crate::{Crash, Frame, Kind, message, names};
@@ -186,6 +187,8 @@ impl Dump {
             }
         } else if let Some(call) = frame::in_line(text) {
             push(&mut self.crash.frames, call.to_frame());
+        } else if frame::is_damaged(text) {
+            note_unread(&mut self.crash.unread_lines, text);
         } else if !self.crash.frames.is_empty() && !text.is_empty() && !text.starts_with(['-', '|'])
         {
             self.part = Part::OtherThreads;
@@ -224,7 +227,12 @@ impl Dump {
     }
 
     fn backtrace(&mut self, text: &str) -> bool {
-        let Some((number, frame)) = native::frame(text) else { return false };
+        let Some((number, frame)) = native::frame(text) else {
+            if text.starts_with('#') && text.contains(" pc ") {
+                note_unread(&mut self.crash.unread_lines, text);
+            }
+            return false;
+        };
         if number == 0 && self.part == Part::Stack {
             self.part = Part::OtherThreads;
         } else {

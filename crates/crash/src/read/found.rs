@@ -43,6 +43,7 @@ impl Found {
         self.bytes += size_of::<Crash>()
             + frames_size(&crash.frames)
             + frames_size(&crash.native_frames)
+            + crash.unread_lines.iter().map(String::len).sum::<usize>()
             + chain_size(&crash.exceptions);
         self.listed.insert(key);
         self.crashes.push((origin, crash));

@@ -5,6 +5,7 @@ mod chain;
 use self::chain::Chain;
 use super::collector::{Shared, Writer};
 use super::heading::{self, After, Heading, Thrown};
+use crate::crash::note_unread;
 use crate::syntax::frame::{self, Call};
 use crate::syntax::header::{self, Header, Label};
 use crate::syntax::{CUT_OFF, native};
@@ -17,6 +18,8 @@ pub(super) struct Reader {
     open: Option<Open>,
     /// The frames at hand are another thread's.
     is_past_trace: bool,
+    /// Damaged frames whose trace is not yet known.
+    unread: Vec<String>,
 }
 
 /// What the lines before an exception say of it.
@@ -72,7 +75,21 @@ impl Reader {
                 .min();
             text = &text[keyword.unwrap_or(0)..];
         }
-        match header::at_start(text) {
+        let header = header::at_start(text);
+        if header.is_some_and(|header| header.is_unmistakable()) {
+            self.unread.clear();
+        } else if !self.is_idle() && frame::is_damaged(text) {
+            match &mut self.open {
+                Some(Open { crash, chain, .. })
+                    if chain.awaits_frames()
+                        || !self.heading.has_text() && !chain.is_at_bottom() =>
+                {
+                    note_unread(&mut crash.unread_lines, text)
+                }
+                _ => note_unread(&mut self.unread, text),
+            }
+        }
+        match header {
             Some(header) if matches!(header.label, Label::Cause | Label::Suppressed) => {
                 self.link(header, indent, writer, shared)
             }
@@ -194,8 +211,10 @@ impl Reader {
 
     fn frame(&mut self, call: &Call<'_>, is_decorated: bool, writer: &Writer, shared: &mut Shared) {
         self.settle_heading(false, writer, shared);
+        let unread = std::mem::take(&mut self.unread);
         match &mut self.open {
             Some(open) => {
+                unread.iter().for_each(|line| note_unread(&mut open.crash.unread_lines, line));
                 open.is_decorated = is_decorated;
                 open.chain.push(call);
             }

@@ -89,6 +89,27 @@ pub(crate) fn in_line(line: &str) -> Option<Call<'_>> {
     })
 }
 
+/// Whether a line that is no frame seems to have been one: it has a frame's location near its end,
+/// or it starts as a frame does.
+pub(crate) fn is_damaged(text: &str) -> bool {
+    const LOCATIONS: [&str; 7] =
+        [".java:", ".kt:", ".java)", ".kt)", "(SourceFile", "(Native Method", "(Unknown Source"];
+    if !text.contains(['(', ')']) || text.starts_with("<OR>") {
+        return false;
+    }
+    let has_location = || LOCATIONS.iter().any(|location| text.contains(location));
+    match after_at(text.trim_start_matches(|c: char| !c.is_alphanumeric())) {
+        Some(rest) => {
+            let is_name = |name: &str| name.matches('.').count() > 1 && !name.contains(' ');
+            has_location() || rest.split_once('(').is_some_and(|(name, _)| is_name(name))
+        }
+        None => {
+            let is_short = text.split_whitespace().nth(3).is_none();
+            text.ends_with(')') && is_short && text.matches('.').count() > 2 && has_location()
+        }
+    }
+}
+
 /// What follows a leading `at`.
 pub(crate) fn after_at(text: &str) -> Option<&str> {
     let parsed: Parsed<'_, _> = (tag("at"), space1).parse(text);

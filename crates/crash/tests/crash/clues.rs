@@ -54,3 +54,58 @@ fn pages_methods_and_input() {
     assert!(found.methods().iter().map(|method| method.name()).eq(["bind", "fill"]));
     assert_eq!(found.inputs()[..2], ["1,5", ""]);
 }
+
+#[test]
+fn pages_are_found_without_a_manifest_or_a_telling_name() {
+    for (thrown, frames, expected) in [
+        (
+            "java.lang.Error",
+            "org.example.activities.Forms.fill",
+            &["org.example.activities.Forms"][..],
+        ),
+        (
+            "java.lang.Error",
+            "Cards.dispatchKeyEvent androidx.appcompat.view.WindowCallbackWrapper.dispatchKeyEvent",
+            &["org.example.Cards"],
+        ),
+        (
+            "java.lang.Error",
+            "PadSettings.fill PadSettings$2.onReceive",
+            &["org.example.PadSettings"],
+        ),
+        ("java.lang.Error", "PadSettings.load", &[]),
+        (
+            "java.lang.VerifyError: org/example/Quiz",
+            "android.app.Instrumentation.newActivity",
+            &["org.example.Quiz"],
+        ),
+        (
+            "java.lang.Error",
+            "com.lib.AskListenerAdapter.onAsked PayActivity.ask",
+            &["org.example.PayActivity"],
+        ),
+        (
+            "java.lang.Error",
+            "com.lib.SlidingActivity.onCreate PayActivity.onCreate",
+            &["org.example.PayActivity"],
+        ),
+    ] {
+        let found = Clues::read(&first(&trace(thrown, frames)), None, &[]);
+        let pages: Vec<_> = found.pages().iter().map(|page| page.class()).collect();
+        assert_eq!(pages, expected, "{frames}");
+    }
+}
+
+#[test]
+fn a_query_parameter_or_a_router_means_a_deep_link() {
+    for (thrown, frames) in [
+        (
+            "java.lang.NullPointerException: uri.getQueryParameter(\"code\") must not be null",
+            "Home.open",
+        ),
+        ("java.lang.Error", "android.net.Uri.getQueryParameters Home.open"),
+        ("java.lang.Error", "DeepLinkRouter.route"),
+    ] {
+        assert_eq!(clues(thrown, frames).conditions(), [Condition::DeepLink], "{frames}");
+    }
+}

@@ -5,6 +5,14 @@ pub(crate) fn pasted(clean: &str) -> Vec<(String, Vec<u8>)> {
     let each = |change: &dyn Fn(&str) -> String| {
         clean.lines().map(|line| change(line) + "\n").collect::<String>()
     };
+    let frames = |change: &dyn Fn(&str) -> String| {
+        each(&|line| match line.split_once("\tat ") {
+            Some((indent, frame)) if frame.ends_with(')') && frame.contains(':') => {
+                format!("{indent}\t{}", change(frame))
+            }
+            _ => line.to_owned(),
+        })
+    };
     let html = clean
         .replace('&', "&amp;")
         .replace('<', "&lt;")
@@ -38,6 +46,13 @@ pub(crate) fn pasted(clean: &str) -> Vec<(String, Vec<u8>)> {
         ("line numbers", clean.lines().enumerate().map(|(at, line)| format!("{at}: {line}\n")).collect()),
         ("no colon", clean.replace("Caused by:", "Caused by")),
         ("logcat", logged.clone()),
+        ("bold frames", frames(&|frame| format!("**at {frame}**"))),
+        ("italic frames", frames(&|frame| format!("_at {frame}_"))),
+        ("bold names", frames(&|frame| format!("at **{}", frame.replacen('(', "**(", 1)))),
+        ("bold tags", frames(&|frame| format!("at <b>{}", frame.replacen('.', "</b>.", 1)))),
+        ("Slack links", clean.replace("at android.os.", "at <http://android.os|android.os>.").replace("org.example", "<http://org.example|org.example>")),
+        ("Markdown links", clean.replace("java.io.", "[java.io](http://java.io/).").replace("org.example", "[org.example](http://org.example)")),
+        ("quoted-printable", each(&quoted_printable).replace('\n', "\r\n")),
         ("quoted, doubled and escaped", html.lines().map(|line| format!("> {line}\r\n>\r\n")).collect()),
         ("wrap: one line", clean.replace('\n', " ")),
         ("wrap: one line, no indent", flat.replace('\n', " ")),
@@ -77,6 +92,21 @@ pub(crate) fn cut_in_last_frame(clean: &str) -> Vec<&str> {
         .iter()
         .map(|at| &clean[..clean.floor_char_boundary(start + at)])
         .collect()
+}
+
+fn quoted_printable(line: &str) -> String {
+    let (mut encoded, mut column) = (String::new(), 0);
+    for byte in line.bytes() {
+        let is_plain = byte != b'=' && (b' '..=b'~').contains(&byte);
+        let piece = if is_plain { char::from(byte).to_string() } else { format!("={byte:02X}") };
+        if column + piece.len() > 75 {
+            encoded += "=\n";
+            column = 0;
+        }
+        column += piece.len();
+        encoded += &piece;
+    }
+    encoded
 }
 
 fn wrap_characters(text: &str, width: usize) -> String {

@@ -38,3 +38,51 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn marks_around_names_go_and_those_in_messages_stay() {
+    let clean = trace(
+        "java.io.IOException: 2*3 is *not* <http://a.example|it> a_b_",
+        "Bill.split_up Main.run",
+    );
+    for (plain, marked) in [
+        ("split_up", "**split_up**"),
+        ("split_up", "*split_up*"),
+        ("split_up", "`split_up`"),
+        ("java.io.IOException", "**java.io.IOException**"),
+        ("IOException", "**IOException**"),
+        ("java.io", "<http://java.io|java.io>"),
+        ("at org.example", "at <http://org.example>"),
+        ("at org.example", "at org.example<http://org.example/>"),
+        ("at org.example", "at [org.example|http://org.example]"),
+        ("Source.java:1", "[Source.java:1](https://code.example/Source.java#L1)"),
+        ("split_up", "spl=\nit_up"),
+    ] {
+        assert_eq!(first(&clean.replace(plain, marked)), first(&clean), "{marked}");
+    }
+    assert_eq!(
+        first(&clean).exceptions()[0].message(),
+        Some("2*3 is *not* <http://a.example|it> a_b_")
+    );
+    let padded = trace("java.lang.Error: key=3D YWI=", "Main.run");
+    assert_eq!(first(&padded).exceptions()[0].message(), Some("key=3D YWI="));
+}
+
+#[test]
+fn a_frame_that_cannot_be_read_is_kept_as_a_line() {
+    let frames = "Bill.split Main.pay Main.run";
+    let java = trace("java.lang.Error: no", frames);
+    let caused = trace("java.lang.RuntimeException", "Top.call") + "Caused by: " + &java;
+    for clean in [java, caused, trace("\"main\" prio=5 tid=1 Blocked", frames)] {
+        for method in ["split", "pay", "run"] {
+            let crash = first(&clean.replace(method, &format!("{{{method}}}")));
+            let [line] = crash.unread_lines() else { panic!("{method}: {crash:?}") };
+            assert!(line.starts_with("at org.example.") && line.contains(method), "{line}");
+            assert_eq!(crash.frames().len(), 3);
+            let json = serde_json::to_string(&crash).unwrap();
+            assert_eq!(serde_json::from_str::<reenact_crash::Crash>(&json).unwrap(), crash);
+        }
+        let prose = first(&format!("See (Main.java:1)\n\n{clean}\nOr (Bill.java:1)\n"));
+        assert!(!serde_json::to_string(&prose).unwrap().contains("unread_lines"), "{prose:?}");
+    }
+}

@@ -108,3 +108,10 @@ const RULES: &str =
     "-injars plain\n-outjars hidden.jar\n-dontwarn\n-dontoptimize\n-printmapping mapping.txt
 -keepattributes SourceFile,LineNumberTable\n-renamesourcefileattribute SourceFile
 -keep class org.example.Main { public static void main(java.lang.String[]); }\n";
+
+#[test]
+fn the_class_of_a_d8_lambda_is_not_obfuscated() {
+    let looks = |frames| crate::first(&crate::trace("java.lang.Error", frames)).looks_obfuscated();
+    assert!(!looks("Main.lambda$fill$0 org.example.-$$Lambda$Main$3JuCWsAV3m9.onClick"));
+    assert!(looks("org.example.a.fill org.example.-$$Lambda$a$3JuCWsAV3m9.onClick"));
+}

@@ -159,3 +159,64 @@ fn refusals_name_the_cause() {
         assert!(error.contains(cause), "{input:?}: {error}");
     }
 }
+
+#[test]
+fn studios_export_gives_what_the_log_does() {
+    let entry = |pid: u32, level: &str, tag: &str, message: &str| {
+        serde_json::json!({
+            "header": {"logLevel": level, "pid": pid, "tid": pid, "applicationId": "org.example", "processName": "org.example", "tag": tag, "timestamp": {"seconds": 1_700_000_000, "nanos": 0}},
+            "message": message,
+        })
+    };
+    let died = format!(
+        "FATAL EXCEPTION: main\nProcess: org.example, PID: 8\n{}",
+        trace("java.lang.Error: two\nlines", "A.run")
+    );
+    let export = serde_json::json!({
+        "metadata": {"device": {"model": "Phone", "sdk": 34}, "filter": "package:mine", "projectApplicationIds": ["org.example"]},
+        "logcatMessages": [
+            entry(8, "WARN", "System.err", &trace("java.io.IOException", "Net.get")),
+            entry(8, "INFO", "Choreographer", "Skipped 31 frames"),
+            entry(8, "ERROR", "AndroidRuntime", &died),
+        ],
+    });
+    let crashes = parse(&format!("{export:#}")).unwrap();
+    let [crash, handled] = &crashes[..] else { panic!("{crashes:?}") };
+    assert_eq!(*crash, first(&fatal(8, "A.run")));
+    assert_eq!(
+        (handled.title().as_str(), handled.is_fatal(), handled.package()),
+        ("IOException in Net.get", false, Some("org.example"))
+    );
+}
+
+#[test]
+fn gzip_gives_what_its_text_does() {
+    let pack = |text: &str| {
+        let mut packed = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::fast());
+        packed.write_all(text.as_bytes()).unwrap();
+        packed.finish().unwrap()
+    };
+    // Rotated logs are often joined as they are.
+    let (a, b) = (fatal(8, "A.run"), fatal(9, "B.run"));
+    let bytes = [pack(&a), pack(&b)].concat();
+    assert_eq!(read(&bytes[..]).unwrap(), parse(&(a + &b)).unwrap());
+    let error = read(&bytes[..40]).unwrap_err().to_string();
+    assert!(error.contains("gzip"), "{error}");
+}
+
+#[test]
+fn sentrys_web_api_gives_what_the_trace_does() {
+    let crash = first(
+        r#"{"eventID": "9f", "platform": "java", "release": {"version": "org.example@2.5+25"}, "entries": [
+        {"type": "breadcrumbs", "data": {"values": [{"type": "default", "message": "tap"}]}},
+        {"type": "exception", "data": {"values": [{"type": "Error", "module": "java.lang", "value": "no",
+            "mechanism": {"type": "UncaughtExceptionHandler", "handled": false}, "stacktrace": {"frames": [
+            {"module": "com.android.internal.os.ZygoteInit", "function": "main", "filename": "Source.java", "lineNo": 1, "instructionAddr": null},
+            {"module": "org.example.Net", "function": "get", "filename": "Source.java", "lineNo": 7, "package": null}]}}]}}]}"#,
+    );
+    assert_eq!(crash.exceptions(), first(&trace("java.lang.Error: no", "Net.get:7")).exceptions());
+    assert_eq!(
+        (crash.package(), crash.app_version(), crash.is_fatal()),
+        (Some("org.example"), Some("2.5+25"), true)
+    );
+}
