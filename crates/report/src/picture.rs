@@ -128,11 +128,8 @@ fn rectangle(svg: &mut String, bounds: Rect, inset: f64, radius: f64, style: &st
 }
 
 fn caption(svg: &mut String, widget: Widget<'_>, centred: bool, unit: f64) {
-    let shown = if widget.is(Flag::Password) && !widget.text().is_empty() {
-        "••••"
-    } else {
-        widget.text()
-    };
+    let typed = Some(widget.text()).filter(|text| !text.is_empty() && *text != widget.hint());
+    let shown = typed.map_or("", |text| if widget.is(Flag::Password) { "••••" } else { text });
     let stand_in = if widget.hint().is_empty() { widget.description() } else { widget.hint() };
     let (text, colour) = if shown.is_empty() { (stand_in, "#6b7686") } else { (shown, "#1d2430") };
     let tick = match (widget.is(Flag::Checkable), widget.is(Flag::Checked)) {
@@ -148,7 +145,13 @@ fn caption(svg: &mut String, widget: Widget<'_>, centred: bool, unit: f64) {
     let (width, height) = (f64::from(bounds.width()), f64::from(bounds.height()));
     let is_icon = shown.is_empty() && tick.is_empty() && !widget.is(Flag::Editable);
     let size = (if is_icon { 10.0 } else { 16.0 } * unit).min(height * 0.85);
-    let pad = if widget.is(Flag::Editable) { 8.0 * unit } else { unit };
+    let pad = if widget.is(Flag::Editable) {
+        8.0 * unit
+    } else if is_icon {
+        unit
+    } else {
+        4.0 * unit
+    };
     let size = size.min((width - 2.0 * pad) / (0.55 * longest_word(&text))).max(size * 0.7);
     let lines = wrap(&text, (width - 2.0 * pad) / (0.52 * size), (height / (1.15 * size)) as usize);
     let (x, anchor) = if centred || is_icon { (width / 2.0, "middle") } else { (pad, "start") };

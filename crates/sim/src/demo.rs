@@ -227,6 +227,13 @@ impl Device for Demo {
     }
 
     fn perform(&mut self, input: &Input) -> Result<Observation, Error> {
+        if let Input::OpenLink(url) = input
+            && !["splitter://", "https://splitter.example.org/"]
+                .iter()
+                .any(|own| url.starts_with(own))
+        {
+            return Err(Error::Refused(format!("the app does not open {url}")));
+        }
         self.ticks = self.ticks.wrapping_add(1);
         self.handled.clear();
         if self.state.stack.is_empty() || self.state.doomed.is_some() {
