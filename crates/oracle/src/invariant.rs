@@ -6,7 +6,7 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 
 use crate::engine::{Law, Relation, Support, Value};
-use crate::facts::digest;
+use crate::facts::{digest, split};
 use crate::reading::read;
 use crate::trail::Moment;
 
@@ -129,7 +129,13 @@ impl Invariant {
 
     /// The one value that it expects, if it is of that kind. A correction can replace it.
     pub fn value(&self) -> Option<&Value> {
-        if let Relation::Constant { value, .. } = &self.law.relation { Some(value) } else { None }
+        // A screen's name is the oracle's own, and nothing that a person writes would equal it.
+        let names_screen =
+            self.law.variables().into_iter().any(|variable| split(variable).1 == "next");
+        match &self.law.relation {
+            Relation::Constant { value, .. } if !names_screen => Some(value),
+            _ => None,
+        }
     }
 
     /// The name of a training run and a step of it at which it held. With that run,

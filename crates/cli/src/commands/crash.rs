@@ -85,16 +85,9 @@ fn list(
     output: &Output,
 ) -> anyhow::Result<()> {
     let mut crashes = crash::read(input::open(file)?).with_context(|| input::name(file))?;
+    warn_of_doubts(&crashes[0], mapping, output);
     if let Some(mapping) = mapping {
-        warn_of_misfit(mapping, &crashes[0], output);
         crashes = crashes.iter().map(|crash| mapping.retrace(crash)).collect();
-    } else if crashes[0].looks_obfuscated() {
-        output.warn("the trace looks obfuscated; give the build's mapping.txt with --mapping to restore its names");
-    }
-    if crashes[0].is_cut_off() {
-        output.warn(
-            "the trace is cut off in mid-line; its later frames and any `Caused by` are missing",
-        );
     }
     let entry = |crash: Crash| Entry {
         title: crash.title(),
@@ -119,6 +112,23 @@ fn retrace(file: &Path, mapping: &Mapping, output: &Output) -> anyhow::Result<()
     Ok(output.result(&restored, |out| {
         restored.lines().try_for_each(|line| writeln!(out, "{}", line.trim_end_matches('\r')))
     })?)
+}
+
+/// Says what may have been misread or be missing in a crash that is not yet retraced.
+pub(super) fn warn_of_doubts(crash: &Crash, mapping: Option<&Mapping>, output: &Output) {
+    if let Some(mapping) = mapping {
+        warn_of_misfit(mapping, crash, output);
+    } else if crash.looks_obfuscated() {
+        output.warn("the trace looks obfuscated; give the build's mapping.txt with --mapping to restore its names");
+    }
+    if crash.is_cut_off() {
+        output.warn(
+            "the trace is cut off in mid-line; its later frames and any `Caused by` are missing",
+        );
+    }
+    for line in crash.unread_lines() {
+        output.warn(format_args!("this line looks like a frame, but could not be read: {line}"));
+    }
 }
 
 fn warn_of_misfit(mapping: &Mapping, crash: &Crash, output: &Output) {

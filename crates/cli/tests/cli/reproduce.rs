@@ -237,3 +237,18 @@ fn screen_lists_what_a_dump_offers() {
     assert_eq!((&shown["nodes"], &shown["package"]), (&json!(1), &json!("a.b")));
     assert_eq!(shown["actions"][0]["description"], "Tap “Go”");
 }
+
+#[test]
+fn an_obfuscated_trace_is_retraced_before_the_search() {
+    let folder = tempdir().unwrap();
+    let class = "org.example.splitter.ui.BillListFragment";
+    let obfuscated = trace("menu-item").replace(&format!("{class}.sortByAmount"), "a.b.c");
+    fs::write(
+        folder.path().join("mapping.txt"),
+        format!("{class} -> a.b:\n    void sortByAmount() -> c\n"),
+    )
+    .unwrap();
+    let mut command = reproduce(folder.path(), "-");
+    let result = json(command.args(["--mapping", "mapping.txt"]).write_stdin(obfuscated), 0);
+    assert!(result["title"].as_str().unwrap().ends_with("BillListFragment.sortByAmount"));
+}

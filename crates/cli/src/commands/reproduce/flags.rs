@@ -149,13 +149,3 @@ impl Work {
         }
     }
 }
-
-/// The crash with its names restored, and a warning where they cannot be.
-pub(super) fn retrace(crash: Crash, mapping: Option<&Mapping>, output: &Output) -> Crash {
-    if let Some(misfit) = mapping.and_then(|mapping| mapping.misfit(&crash)) {
-        output.warn(format_args!("the mapping does not fit: {misfit}"));
-    } else if mapping.is_none() && crash.looks_obfuscated() {
-        output.warn("the trace looks obfuscated; --mapping would let its names guide the search");
-    }
-    mapping.map(|mapping| mapping.retrace(&crash)).unwrap_or(crash)
-}

@@ -7,14 +7,17 @@ use reenact::crash::Crash;
 use reenact::replay::{Miss, Outcome};
 use reenact::report::{Report, shell_command};
 
-use super::flags::{SearchFlags, retrace};
+use super::flags::SearchFlags;
+use crate::commands::crash::warn_of_doubts;
 use crate::exit::Answer;
 use crate::output::Output;
 use crate::progress::Spinner;
 
 pub(super) fn run(crash: Crash, flags: &SearchFlags, output: &Output) -> anyhow::Result<Answer> {
     let mapping = flags.mapping()?;
-    let mut work = flags.open(retrace(crash, mapping.as_deref(), output), mapping, output)?;
+    warn_of_doubts(&crash, mapping.as_deref(), output);
+    let crash = mapping.as_ref().map(|mapping| mapping.retrace(&crash)).unwrap_or(crash);
+    let mut work = flags.open(crash, mapping, output)?;
     let outcome =
         work.reproducer.run(&mut work.sessions, &Spinner::start("Launching the app", output))?;
     let saved = work.folder.save(&outcome).inspect_err(|_| {
