@@ -115,7 +115,7 @@ impl SearchFlags {
             let facts = path.metadata().ok().map(|file| (file.len(), file.modified().ok()));
             format!("{} {facts:?}", path.display())
         };
-        let simulated = Some(device.name()).filter(|name| name.starts_with("sim:"));
+        let simulated = self.devices.names().iter().find(|name| name.starts_with("sim:"));
         let apks: Vec<_> = self.devices.apks().iter().map(|apk| stamp(apk)).collect();
         let build = format!("{:?}", (device.app().version(), simulated, apks));
         let Self { strategy, seed, max_actions, timeout, deep_links, .. } = self;
