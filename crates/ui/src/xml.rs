@@ -7,6 +7,7 @@ use std::fmt::Write;
 use std::path::Path;
 
 use quick_xml::Reader;
+use quick_xml::errors::SyntaxError;
 use quick_xml::events::{BytesStart, Event};
 
 use crate::view::Attributes;
@@ -93,7 +94,10 @@ fn read_hierarchy(reader: &mut Reader<&[u8]>) -> Result<Screen, String> {
     let mut rotation = None;
     loop {
         let event = reader.read_event().map_err(|error| match error {
-            quick_xml::Error::Syntax(_) if reader.get_ref().is_empty() => CUT_OFF.to_owned(),
+            // Every other syntax error is something left unclosed.
+            quick_xml::Error::Syntax(fault) if fault != SyntaxError::InvalidBangMarkup => {
+                CUT_OFF.to_owned()
+            }
             error => error.to_string(),
         });
         let (element, has_children) = match event? {
