@@ -20,7 +20,7 @@ const CASES: [&str; 10] = [
     "album-synonym-1",
     "amaze-listener-1",
     "ankidroid-page-1",
-    "onelist-handler-1",
+    "onelist-handler-3",
     "wikipedia-handler-1",
     "yelp-listener-1",
 ];
