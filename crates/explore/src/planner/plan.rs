@@ -1,5 +1,7 @@
 //! Choosing where to go, and the next step on the way there.
 
+use std::cell::Cell;
+
 use reenact_crash::Condition;
 use reenact_ui::{Action, Key, Step};
 
@@ -19,6 +21,9 @@ const BATCH: usize = 4;
 const HOPELESS: f64 = 1e-6;
 /// The unlikely contexts are weighed on this many of the nearest screens, and on the crash's page.
 const NEARBY: usize = 256;
+/// Past this many screens, a plan at least this good is taken rather than looking on for a better.
+const HORIZON: usize = 1024;
+const GOOD_ENOUGH: f64 = 0.01;
 
 /// The worth of a restart, where the trace shows the app starting.
 const LAUNCH: f64 = 3.0;
@@ -151,14 +156,20 @@ impl Planner {
         };
         let primary = self.contexts.primary();
         let restart_cost = turn.restart_cost as f64;
-        let mut best: Option<Plan> = None;
-        let mut consider = |rate: f64, way, context, then| {
-            if rate > best.map_or(HOPELESS, |plan| plan.rate) {
-                best = Some(Plan { rate, way, context, then });
+        let best = Cell::new(None::<Plan>);
+        let best_rate = || best.get().map_or(HOPELESS, |plan| plan.rate);
+        let consider = |rate: f64, way, context, then| {
+            if rate > best_rate() {
+                best.set(Some(Plan { rate, way, context, then }));
             }
         };
+        let mut page_ahead = map.found_page;
         for (rank, way) in Ways::new(map, cursor, &self.back, restart_cost).enumerate() {
+            if rank >= HORIZON && !page_ahead && best_rate() >= GOOD_ENOUGH {
+                break;
+            }
             let node = &map.nodes[way.node];
+            page_ahead &= !node.on_page;
             let stakes = appraiser.stakes(node);
             let batch = |belief: Belief| {
                 let mut batch = Batch::default();
@@ -204,7 +215,7 @@ impl Planner {
             let rate = LAUNCH * 0.5_f64.powi(self.launches) / restart_cost;
             consider(rate, way, Context::default(), FirstStep::None);
         }
-        best
+        best.get()
     }
 }
 

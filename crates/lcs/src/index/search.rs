@@ -111,8 +111,8 @@ impl<'a> Search<'a> {
         let leaders = Leaders::new(count, self.min_score);
         let traces = self.index.len();
         // Several shares a thread even out the load; long ones keep the reads sequential.
-        let share = traces.div_ceil(8 * rayon::current_num_threads()).max(1);
-        (0..traces).into_par_iter().step_by(share).for_each(|first| {
+        let share = traces.div_ceil(24 * rayon::current_num_threads()).max(1);
+        (0..traces).into_par_iter().step_by(share).with_max_len(1).for_each(|first| {
             self.kernel.vectorize(
                 #[inline(always)]
                 || self.rank(&symbols, &rows, first..traces.min(first + share), &leaders),
