@@ -125,7 +125,7 @@ fn methods(evidence: &Evidence<'_>) -> Vec<Method> {
     };
     for frame in evidence.path.iter().filter(|frame| frame.is_native()) {
         if let Some((class, name)) =
-            jni_method(&frame.method).filter(|(class, _)| !names::is_library(class))
+            jni_method(&frame.method).filter(|(class, _)| !names::is_library_class(class))
         {
             add(&class, &name);
         }

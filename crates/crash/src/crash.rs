@@ -153,7 +153,7 @@ impl Crash {
 
     /// Whether R8 or ProGuard seems to have renamed the app's frames.
     pub fn looks_obfuscated(&self) -> bool {
-        let foreign = |frame: &Frame| frame.is_native() || names::is_library(&frame.class);
+        let foreign = |frame: &Frame| frame.is_native() || names::is_library_class(&frame.class);
         self.path().into_iter().filter(|frame| !foreign(frame)).any(names::is_obfuscated)
     }
 
@@ -179,7 +179,7 @@ impl Crash {
         frames.retain(|frame| {
             at_home(frame)
                 || !frame.is_native()
-                    && !names::is_library(&frame.class)
+                    && !names::is_library_class(&frame.class)
                     && (!any_at_home || names::is_obfuscated(frame) || Place::of(frame).is_page())
         });
         frames

@@ -225,7 +225,7 @@ impl<'a> Stack<'a> {
     fn of(path: Vec<&'a Frame>, chain: &[Exception]) -> Self {
         let last = chain.last().map_or(path.last().copied(), |root| root.frames.last());
         let mut is_whole = last.is_some_and(names::is_stack_bottom);
-        let is_app = |place: &Place<'_>| !names::is_library(&place.frame.class);
+        let is_app = |place: &Place<'_>| !names::is_library_class(&place.frame.class);
         let mut all: Vec<_> =
             path.into_iter().filter(|frame| !frame.is_native()).map(Place::of).collect();
         // R8 may move a lambda's whole body into its synthetic class.

@@ -141,6 +141,44 @@ impl Mapping {
         text::retrace(self, text)
     }
 
+    /// The original class and name of a method that a method trace declares, or `None` for a class
+    /// that the mapping lacks.
+    ///
+    /// `class` may be parted by dots or slashes. `signature` is the JVM's, with obfuscated classes,
+    /// and tells apart the methods that share a name. Where it cannot, `name` stays as it is. A
+    /// method into which others were inlined is restored as the outermost.
+    ///
+    /// ```
+    /// let mapping = reenact_crash::Mapping::from_bytes(b"
+    /// org.example.Bill -> a.a:
+    ///     void split(int) -> b
+    ///     void merge(org.example.Bill) -> b
+    /// ")?;
+    /// let (class, name) = mapping.method("a/a", "b", "(La/a;)V").unwrap();
+    /// assert_eq!((class.as_str(), name.as_str()), ("org.example.Bill", "merge"));
+    /// # Ok::<(), reenact_crash::Error>(())
+    /// ```
+    pub fn method(&self, class: &str, name: &str, signature: &str) -> Option<(String, String)> {
+        let (tables, class) = (self.tables(), class.replace('/', "."));
+        let original_class = tables.remap_class(&class)?;
+        let by_parameters = tables.deobfuscate_signature(signature).and_then(|signature| {
+            let parameters = signature.parameters_types().collect::<Vec<_>>().join(",");
+            let given = StackFrame::with_parameters(&class, name, &parameters);
+            let mut found = (tables.remap_frame(&given))
+                .map(|found| (found.class().to_owned(), found.method().to_owned()));
+            found.next().filter(|first| found.all(|other| other == *first))
+        });
+        // R8 drops and narrows parameters, and then only a name that one method has is certain.
+        by_parameters.or_else(|| {
+            let Some((_, only)) = tables.remap_method(&class, name) else {
+                return Some((original_class.into(), name.into()));
+            };
+            let given = StackFrame::new(&class, name, 0);
+            let moved = tables.remap_frame(&given).next();
+            Some((moved.as_ref().map_or(original_class, StackFrame::class).into(), only.into()))
+        })
+    }
+
     /// Whether the mapping seems to be of the build that crashed.
     pub fn fits(&self, crash: &Crash) -> bool {
         self.misfit(crash).is_none()
@@ -156,7 +194,7 @@ impl Mapping {
         }
         let tables = self.tables();
         let is_obfuscated = |frame: &&Frame| {
-            !names::is_library(&frame.class)
+            !names::is_library_class(&frame.class)
                 && names::is_obfuscated(frame)
                 && !self.renamed.contains(frame.class())
         };
@@ -189,7 +227,7 @@ impl Mapping {
                 Some(_) => {}
                 None => {
                     has_original |=
-                        self.renamed.contains(class.as_str()) && !names::is_library(class)
+                        self.renamed.contains(class.as_str()) && !names::is_library_class(class)
                 }
             }
         }

@@ -23,7 +23,7 @@ pub(crate) fn app_classes(message: &str) -> impl Iterator<Item = &str> {
             && name.contains(char::is_lowercase)
             && class.starts_with(char::is_lowercase)
             && !["Exception", "Error"].iter().any(|end| class.ends_with(end));
-        (is_class && !names::is_library(class)).then_some(class)
+        (is_class && !names::is_library_class(class)).then_some(class)
     })
 }
 

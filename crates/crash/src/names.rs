@@ -25,7 +25,15 @@ const LIBRARIES: &[&str] = &[
     "io.sentry.android.", "com.crashlytics.", "org.junit.", "junit.",
 ];
 
-pub(crate) fn is_library(class: &str) -> bool {
+/// Whether a class is Android's, a language runtime's or that of a library which most apps have.
+///
+/// These are the frames that [`Crash::signature`](crate::Crash::signature) skips.
+///
+/// ```
+/// assert!(reenact_crash::is_library_class("androidx.fragment.app.Fragment"));
+/// assert!(!reenact_crash::is_library_class("org.example.Bill"));
+/// ```
+pub fn is_library_class(class: &str) -> bool {
     let first = class.as_bytes().first();
     LIBRARIES.iter().any(|prefix| prefix.as_bytes().first() == first && class.starts_with(prefix))
 }
@@ -83,7 +91,7 @@ impl<'a> Home<'a> {
     }
 
     pub(crate) fn holds(self, class: &str) -> bool {
-        is_under(class, self.product) || is_under(class, self.vendor) && !is_library(class)
+        is_under(class, self.product) || is_under(class, self.vendor) && !is_library_class(class)
     }
 
     pub(crate) fn vendor(self) -> &'a str {

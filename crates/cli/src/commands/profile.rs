@@ -141,32 +141,16 @@ impl Arguments {
         if let Some(path) = &self.mapping {
             let mapping = Mapping::from_bytes(&input::read(path, MAPPING_LIMIT)?)
                 .with_context(|| input::name(path))?;
-            reader = reader.retrace(move |method, _| original(&mapping, method));
+            reader = reader.retrace(move |method, signature| {
+                let (class, name) = mapping.method(method.class(), method.name(), signature)?;
+                Some(Method::new(&class, &name))
+            });
         }
         if !self.needs_calls() {
             reader = reader.filter(|_| false);
         }
         reader.read(input::open(&self.trace)?).with_context(|| input::name(&self.trace))
     }
-}
-
-/// The method as the mapping restores a frame that has no line number. Where that could be one of
-/// several, only the class is restored.
-fn original(mapping: &Mapping, method: &Method) -> Option<Method> {
-    let restore = |name: &str| -> Vec<Method> {
-        let frame = format!("\tat {}.{name}(Unknown Source)\n", method.class());
-        let parse = |line: &str| {
-            let (class, name) = line.split_once("at ")?.1.split_once('(')?.0.rsplit_once('.')?;
-            Some(Method::new(class, name))
-        };
-        mapping.retrace_text(&frame).lines().filter_map(parse).collect()
-    };
-    let mut candidates = restore(method.name());
-    candidates.dedup();
-    if candidates.len() == 1 {
-        return candidates.pop();
-    }
-    restore("noSuchMethod").pop().map(|unknown| Method::new(unknown.class(), method.name()))
 }
 
 impl Summary {

@@ -50,7 +50,7 @@ fn retraces_filters_and_stores() {
 #[test]
 fn an_ambiguous_name_is_not_guessed() {
     let folder = folder();
-    let mapping = "org.example.Notes -> a.b:\n    void load() -> c\n    void save(int) -> c\n";
+    let mapping = "org.example.Notes -> a.b:\n    int load(int) -> c\n    void save(int) -> c\n";
     let arguments = ["profile", "app.trace", "--mapping", "-"];
     let summary = json(reenact(folder.path()).args(arguments).write_stdin(mapping), 0);
     assert_eq!(summary["kept"]["top"][0]["method"], "org.example.Notes.c");

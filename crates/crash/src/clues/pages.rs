@@ -51,7 +51,7 @@ pub(super) fn read(evidence: &Evidence<'_>, activities: &[String]) -> Vec<Page> 
     let makes_activity =
         evidence.path.iter().any(|frame| matches(frame, &["Instrumentation.newActivity"]));
     let linked = evidence.crash.exceptions.iter().find_map(identity::linked_class);
-    if let Some(class) = linked.filter(|class| !names::is_library(class)) {
+    if let Some(class) = linked.filter(|class| !names::is_library_class(class)) {
         // Once the app's code runs, the class that fails to load may be any that it uses.
         let is_activity = makes_activity && evidence.app.is_empty() && component.is_none();
         add(

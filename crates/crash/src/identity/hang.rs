@@ -59,7 +59,7 @@ fn is_blocked_in(dump: &Crash, logged: &Crash) -> bool {
 fn activities(crash: &Crash) -> impl Iterator<Item = &str> {
     crash.frames.iter().map(|frame| Place::of(frame).outer()).filter(|class| {
         let name = names::simple(class);
-        !names::is_library(class)
+        !names::is_library_class(class)
             && !names::is_base(name)
             && names::page_kind(name) == Some(PageKind::Activity)
     })

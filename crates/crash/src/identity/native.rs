@@ -46,7 +46,7 @@ fn function(frame: &Frame) -> &str {
 
 fn is_app(frame: &Frame) -> bool {
     if !frame.is_native() {
-        return !crate::names::is_library(&frame.class);
+        return !crate::names::is_library_class(&frame.class);
     }
     let path = frame.file().unwrap_or("");
     let is_installed = ["/data/app", "/data/data", "/data/user", "/mnt/"]

@@ -152,7 +152,7 @@ fn frames(line: &str) -> Vec<Range<usize>> {
                 has_at
                     && call.class.contains('.')
                     && (goes_on || call.method.ends_with("at") || rest.is_empty())
-                    && (!found.is_empty() || crate::names::is_library(call.class))
+                    && (!found.is_empty() || crate::names::is_library_class(call.class))
             }
         };
         if is_frame {

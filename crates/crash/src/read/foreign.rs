@@ -41,7 +41,7 @@ fn is_script_frame(line: &str) -> bool {
 pub(super) fn runtime_of_crash(crash: &Crash) -> Option<&'static str> {
     let class = crash.exceptions.first()?.class.as_str();
     let has_java_frames =
-        || crash.frames.iter().any(|frame| crate::names::is_library(&frame.class));
+        || crash.frames.iter().any(|frame| crate::names::is_library_class(&frame.class));
     match class {
         _ if class.ends_with(".FlutterError") => Some(DART),
         _ if class.ends_with(".JavaScriptError")

@@ -34,6 +34,33 @@ E/Tag: \t<OR> at org.example.Bill.close(Bill.java:5)
 }
 
 #[test]
+fn a_traced_method_is_restored_by_its_parameters() {
+    let more = "org.example.Shop -> a.c:
+    void add(org.example.Bill[],long) -> a
+    void clear() -> a
+    void narrowed(java.lang.Object) -> b
+    1:2:void org.example.Till.moved(int):5:6 -> c
+";
+    let mapping = Mapping::from_bytes(format!("{MAPPING}{more}").as_bytes()).unwrap();
+    for (class, name, signature, expected) in [
+        ("a/c", "a", "([La/b;J)V", Some("org.example.Shop.add")),
+        ("a.c", "a", "()V", Some("org.example.Shop.clear")),
+        ("a.b", "a", "(I)I", Some("org.example.Bill.split")),
+        ("a.c", "b", "(La/b;)V", Some("org.example.Shop.narrowed")),
+        ("a.c", "c", "(I)V", Some("org.example.Till.moved")),
+        ("a.c", "c", "", Some("org.example.Till.moved")),
+        ("a.c", "a", "(Z)V", Some("org.example.Shop.a")),
+        ("a.b", "c", "()V", Some("org.example.Bill.c")),
+        ("a.b", "onClick", "(é", Some("org.example.Bill.onClick")),
+        ("z.z", "a", "()V", None),
+    ] {
+        let restored = mapping.method(class, name, signature);
+        let restored = restored.map(|(class, name)| format!("{class}.{name}"));
+        assert_eq!(restored.as_deref(), expected, "{class}.{name}{signature}");
+    }
+}
+
+#[test]
 fn another_builds_mapping_does_not_fit() {
     let mapping = Mapping::from_bytes(format!("# pg_map_id: abc1\n{MAPPING}").as_bytes()).unwrap();
     for (frame, fits) in [
