@@ -38,6 +38,7 @@ mod method;
 mod order;
 mod profile;
 mod read;
+mod splice;
 mod store;
 mod totals;
 mod write;

@@ -64,7 +64,7 @@ pub struct Counts {
 }
 
 /// A thread of the traced process.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Thread {
     pub(crate) id: u32,
     pub(crate) name: String,
