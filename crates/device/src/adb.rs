@@ -27,6 +27,7 @@ mod look;
 mod open;
 mod outline;
 mod pinch;
+mod profiler;
 mod server;
 mod settings;
 mod shell;

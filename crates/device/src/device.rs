@@ -1,3 +1,4 @@
+use std::io::Write;
 use std::time::Duration;
 
 use reenact_ui::Screen;
@@ -41,6 +42,20 @@ pub trait Device: Send {
     /// The display as PNG or JPEG, or `None` where the device has no picture to give.
     fn screenshot(&mut self) -> Result<Option<Vec<u8>>, Error> {
         Ok(None)
+    }
+
+    /// A [restart](Self::restart) after which the app's method calls are traced, until the next.
+    ///
+    /// Where the device or the app does not allow that, the error is [`Error::Refused`].
+    fn restart_traced(&mut self) -> Result<Observation, Error> {
+        Err(Error::Refused(format!("{} cannot trace methods", self.name())))
+    }
+
+    /// Writes an ART method trace of what has run since the [traced restart](Self::restart_traced),
+    /// or since the last call of this. Tracing goes on. With nothing to give, it writes nothing.
+    fn take_trace(&mut self, sink: &mut dyn Write) -> Result<(), Error> {
+        let _ = sink;
+        Ok(())
     }
 
     /// The phone's shell, where the device is reached through adb.
@@ -140,6 +155,14 @@ impl<D: Device + ?Sized> Device for Box<D> {
 
     fn screenshot(&mut self) -> Result<Option<Vec<u8>>, Error> {
         (**self).screenshot()
+    }
+
+    fn restart_traced(&mut self) -> Result<Observation, Error> {
+        (**self).restart_traced()
+    }
+
+    fn take_trace(&mut self, sink: &mut dyn Write) -> Result<(), Error> {
+        (**self).take_trace(sink)
     }
 
     #[cfg(feature = "adb")]

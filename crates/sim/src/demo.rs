@@ -17,6 +17,7 @@
 //! ```
 
 mod bugs;
+mod calls;
 mod crashes;
 mod data;
 mod layout;
@@ -26,10 +27,13 @@ mod pages;
 mod state;
 mod traces;
 
+use std::io::Write;
+
 use reenact_device::{App, Capability, Device, Error, Input, Observation};
 use reenact_ui::{Action, Direction, Key, Orientation, Point};
 
 pub use bugs::{PlantedBug, bugs};
+use calls::Calls;
 pub use crashes::{PlantedCrash, crashes};
 use layout::{Binding, Display, Drawn};
 use node::{Event, Handler};
@@ -48,7 +52,7 @@ pub const PASSWORD: &str = "split-the-bill";
 /// The demo app on a simulated phone that supports every [`Capability`].
 ///
 /// Back on the first screen leaves to the launcher. After a crash the launcher shows until a
-/// restart.
+/// restart. It can [trace](Device::restart_traced) the methods that its handlers stand for.
 #[derive(Clone, Debug)]
 pub struct Demo {
     app: App,
@@ -59,7 +63,6 @@ pub struct Demo {
     launches: u32,
     /// Counts inputs, and so stands for the time.
     ticks: u32,
-    handled: Vec<&'static str>,
 }
 
 impl Demo {
@@ -84,7 +87,6 @@ impl Demo {
             drawn: Drawn::plain(home_screen()),
             launches: 0,
             ticks: 0,
-            handled: Vec::new(),
         }
     }
 
@@ -111,9 +113,10 @@ impl Demo {
         self
     }
 
-    /// The app's handlers that the last restart or input ran, each as `package.Class.method`.
-    pub fn handled(&self) -> impl Iterator<Item = String> {
-        self.handled.iter().map(|method| format!("{PACKAGE}.{method}"))
+    fn launch(&mut self, calls: Calls) -> Observation {
+        self.launches = self.launches.wrapping_add(1);
+        self.state = State::installed(self.state.build.clone(), calls);
+        self.finish(Ok(()))
     }
 
     fn draw(&mut self) {
@@ -180,7 +183,8 @@ impl Demo {
     fn touch(&mut self, at: Point, text: &str, pick: fn(&Binding) -> Option<Handler>) -> Outcome {
         let Some(binding) = self.binding(&Action::Tap, at) else { return Ok(()) };
         let Some(handler) = pick(&binding) else { return Ok(()) };
-        self.handled.push(handler.method);
+        let typed = binding.edit.is_some_and(|edit| edit.method == handler.method);
+        self.state.calls.handler(handler.method, typed);
         if self.state.overlay == Some(pages::Overlay::Menu) {
             self.state.dismiss();
         }
@@ -220,10 +224,16 @@ impl Device for Demo {
     }
 
     fn restart(&mut self) -> Result<Observation, Error> {
-        self.launches = self.launches.wrapping_add(1);
-        self.state = State::installed(self.state.build.clone());
-        self.handled = vec!["ui.MainActivity.onCreate"];
-        Ok(self.finish(Ok(())))
+        Ok(self.launch(Calls::default()))
+    }
+
+    fn restart_traced(&mut self) -> Result<Observation, Error> {
+        Ok(self.launch(Calls::traced()))
+    }
+
+    fn take_trace(&mut self, sink: &mut dyn Write) -> Result<(), Error> {
+        let taken = self.state.calls.take(sink);
+        taken.map_err(|error| Error::Glitch(format!("the trace could not be written: {error}")))
     }
 
     fn perform(&mut self, input: &Input) -> Result<Observation, Error> {
@@ -235,11 +245,10 @@ impl Device for Demo {
             return Err(Error::Refused(format!("the app does not open {url}")));
         }
         self.ticks = self.ticks.wrapping_add(1);
-        self.handled.clear();
         if self.state.stack.is_empty() || self.state.doomed.is_some() {
             return self.observe();
         }
-        let outcome = self.dispatch(input);
+        let outcome = self.dispatch(input).inspect(|()| self.state.render());
         Ok(self.finish(outcome))
     }
 

@@ -36,6 +36,7 @@ mod host;
 mod http;
 mod input;
 mod logcat;
+mod profiler;
 mod program;
 mod real_adb;
 mod real_appium;
@@ -98,6 +99,8 @@ pub enum Fault {
     ErrorDialog,
     /// adb may not inject input, as on some makers' phones.
     NoInput,
+    /// The app is not debuggable, so its methods may not be traced.
+    ReleaseBuild,
 }
 
 struct Shared {

@@ -124,6 +124,14 @@ impl<D: Device> Device for Unreliable<D> {
         self.call(D::screenshot)
     }
 
+    fn restart_traced(&mut self) -> Result<Observation, Error> {
+        self.call(D::restart_traced).map(|observation| self.remember(observation))
+    }
+
+    fn take_trace(&mut self, sink: &mut dyn std::io::Write) -> Result<(), Error> {
+        self.call(|device| device.take_trace(sink))
+    }
+
     fn close(&mut self) -> Result<(), Error> {
         self.device.close()
     }

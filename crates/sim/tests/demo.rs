@@ -127,3 +127,31 @@ fn a_saved_bill_is_counted_with_its_tip() {
     let texts: Vec<_> = seen.screen().widgets().map(|widget| widget.text()).collect();
     assert!(["25 bills", "Rent", "$1,150.00"].iter().all(|text| texts.contains(text)), "{texts:?}");
 }
+
+#[test]
+fn the_traced_calls_that_throw_are_the_frames_that_the_crash_prints() {
+    let is_written = |class: &str| !class.contains("$$ExternalSynthetic");
+    for planted in demo::crashes().iter().filter(|it| !it.is_flaky()) {
+        let crash = reenact_crash::parse(planted.trace()).unwrap().remove(0);
+        if crash.kind() != reenact_crash::Kind::Java {
+            continue;
+        }
+        let mut phone = Demo::new();
+        let mut seen = phone.restart_traced().unwrap();
+        for step in planted.solution() {
+            let step = step.locate(seen.screen()).unwrap();
+            seen = phone.perform(&Input::for_step(&step).unwrap()).unwrap();
+        }
+        let mut trace = Vec::new();
+        phone.take_trace(&mut trace).unwrap();
+        let profile = reenact_profile::Reader::new().namespace(demo::PACKAGE).read(&trace[..]);
+        let profile = profile.unwrap();
+        let thrown = profile.calls().rfind(|call| call.threw()).unwrap().stack();
+        let thrown = thrown.map(|call| (call.method().class(), call.method().name()));
+        let printed = crash.app_frames(None).into_iter().map(|it| (it.class(), it.method()));
+        assert_eq!(
+            thrown.filter(|(class, _)| is_written(class)).collect::<Vec<_>>(),
+            printed.filter(|(class, _)| is_written(class)).collect::<Vec<_>>(),
+        );
+    }
+}

@@ -1,6 +1,7 @@
 //! An app on a phone, as a [`Device`].
 
 use std::fmt;
+use std::io::Write;
 use std::time::{Duration, Instant};
 
 use reenact_ui::{Key, Orientation, Screen};
@@ -9,6 +10,7 @@ use super::batch::{Reply, in_turn};
 use super::log::{CLOCK, Log};
 use super::look::{DUMP_FILE, LAST_CHANCE};
 use super::open::{Claim, Facts, OWNER_FILE};
+use super::profiler::{self, Profiler};
 use super::settings::{AUTO_ROTATE, DATA, NIGHT, ROTATION, Settings, WIFI, each_permission};
 use super::shell::command;
 use super::{Shell, gestures, quote};
@@ -43,6 +45,7 @@ pub struct AdbDevice {
     /// Whether that one could not be dumped, because it never stops changing.
     pub(super) restless: bool,
     pub(super) landscape: bool,
+    pub(super) profiler: Option<Profiler>,
     pub(super) ended: Option<Ended>,
 }
 
@@ -73,11 +76,13 @@ impl AdbDevice {
     }
 
     /// The launcher's own intent, which also returns to a task that is already there.
-    fn launch(&self) -> String {
+    fn launch(&self, new_process: bool) -> String {
         let component =
             format!("{}/{}", self.app.package(), self.app.launcher().unwrap_or_default());
         let intent = "-a android.intent.action.MAIN -c android.intent.category.LAUNCHER";
-        format!("am start -W {intent} -f 0x10200000 -n {}", quote(&component))
+        let trace = self.profiler.filter(|_| new_process).map(Profiler::launch_options);
+        let trace = trace.unwrap_or_default();
+        format!("am start -W{trace} {intent} -f 0x10200000 -n {}", quote(&component))
     }
 
     fn rotate(&mut self, landscape: bool) -> String {
@@ -99,8 +104,11 @@ impl AdbDevice {
         }))
     }
 
-    fn start_clean(&mut self) -> Result<Observation, Error> {
+    fn start_clean(&mut self, traced: bool) -> Result<Observation, Error> {
         let package = self.app.package().to_owned();
+        let profiler = traced.then(|| Profiler::new(self.facts.api_level));
+        let old_traces = std::mem::replace(&mut self.profiler, profiler)
+            .map(|_| format!("rm -f {}", profiler::FILES.join(" ")));
         let moved = std::mem::take(&mut self.permissions_moved);
         let permissions = if self.grant_permissions {
             each_permission("grant", &package, &self.permissions.wanted)
@@ -111,7 +119,7 @@ impl AdbDevice {
         };
         let settings = [self.rotate(false), self.settings.set(NIGHT, "no"), self.network(false)];
         let [_, cleared, _, clock, reading] = self.shell.batch([
-            &command(&["am", "force-stop", &package]),
+            &in_turn([command(&["am", "force-stop", &package]), old_traces.unwrap_or_default()]),
             &if self.clear_data { command(&["pm", "clear", &package]) } else { String::new() },
             &in_turn([permissions, in_turn(settings)]),
             CLOCK,
@@ -126,7 +134,10 @@ impl AdbDevice {
                 cleared.said()
             )));
         }
-        let [started] = self.act([&self.launch()], Duration::ZERO)?;
+        let [started] = self.act([&self.launch(true)], Duration::ZERO)?;
+        if let Some(refusal) = profiler::refusal(&started, &package) {
+            return Err(refusal);
+        }
         if did_not_start(&started) {
             let (name, said) = (&self.name, started.said());
             return Err(Error::Unavailable(format!("cannot start {package} on {name}: {said}")));
@@ -212,12 +223,13 @@ impl AdbDevice {
         Ok(())
     }
 
-    /// Goes home, waits for the app to stop, runs the script, and returns to the app.
+    /// Goes home, waits for the app to stop, runs the script, and returns to the app. Any script
+    /// ends the app's process.
     fn while_away(&mut self, script: &str) -> Result<Reply, Error> {
         let leave = format!("{}; uiautomator dump {DUMP_FILE}", gestures::key(Key::HOME));
         let rotation = self.hold_rotation();
-        let [_, reply, _] =
-            self.act([&leave, script, &in_turn([rotation, self.launch()])], LONGEST_WAIT)?;
+        let back = in_turn([rotation, self.launch(!script.is_empty())]);
+        let [_, reply, _] = self.act([&leave, script, &back], LONGEST_WAIT)?;
         Ok(reply)
     }
 
@@ -282,7 +294,7 @@ impl Device for AdbDevice {
     }
 
     fn restart(&mut self) -> Result<Observation, Error> {
-        self.guarded(Self::start_clean)
+        self.guarded(|device| device.start_clean(false))
     }
 
     fn perform(&mut self, input: &Input) -> Result<Observation, Error> {
@@ -306,6 +318,17 @@ impl Device for AdbDevice {
         self.guarded(|device| picture(&device.shell))
     }
 
+    fn restart_traced(&mut self) -> Result<Observation, Error> {
+        self.guarded(|device| device.start_clean(true))
+    }
+
+    fn take_trace(&mut self, sink: &mut dyn Write) -> Result<(), Error> {
+        self.guarded(|Self { profiler, shell, app, .. }| match profiler {
+            Some(profiler) => profiler.take(shell, app.package(), sink),
+            None => Ok(()),
+        })
+    }
+
     fn shell(&self) -> Option<&Shell> {
         Some(&self.shell)
     }
@@ -318,7 +341,11 @@ impl Device for AdbDevice {
             None => self.shell.clone(),
         };
         let restored = self.settings.restore(&shell);
-        let tidied = restored.and_then(|()| shell.run(&["rm", "-f", DUMP_FILE, OWNER_FILE]));
+        let stop = self.profiler.map(|_| command(&["am", "profile", "stop", self.app.package()]));
+        let [first, second] = profiler::FILES;
+        let remove = command(&["rm", "-f", DUMP_FILE, OWNER_FILE, first, second]);
+        let tidied =
+            restored.and_then(|()| shell.run_script(&in_turn([stop.unwrap_or_default(), remove])));
         self.claim.release();
         tidied.map(drop).map_err(|error| {
             Error::Lost(format!(

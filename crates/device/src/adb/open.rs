@@ -123,6 +123,7 @@ impl AdbDevice {
             restless: false,
             landscape: false,
             permissions_moved: false,
+            profiler: None,
             ended: None,
             claim,
             name,

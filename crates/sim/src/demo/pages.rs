@@ -26,7 +26,11 @@ macro_rules! pages {
             pub(super) const ALL: [Self; [$($activity),*].len()] = [$(Self::$page),*];
 
             pub(super) fn activity(self) -> String {
-                format!("{PACKAGE}.ui.{}", match self { $(Self::$page => $activity),* })
+                format!("{PACKAGE}.ui.{}", self.class())
+            }
+
+            pub(super) fn class(self) -> &'static str {
+                match self { $(Self::$page => $activity),* }
             }
 
             pub(super) fn fragment(self) -> Option<&'static str> {
@@ -69,6 +73,20 @@ pub(super) enum Overlay {
     RemoveFriend(usize),
     Currency,
     Permission(Permission),
+}
+
+impl Overlay {
+    /// Its class, where the app has one for it.
+    pub(super) fn dialog(self) -> Option<&'static str> {
+        Some(match self {
+            Self::UnevenSplit => "UnevenSplitDialog",
+            Self::ClearHistory => "ClearHistoryDialog",
+            Self::DeleteBill => "DeleteBillDialog",
+            Self::SettleUp(_) => "SettleUpDialog",
+            Self::RemoveFriend(_) => "RemoveFriendDialog",
+            Self::Menu | Self::Currency | Self::Permission(_) => return None,
+        })
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -148,10 +166,18 @@ pub(super) fn open_link(state: &mut State, url: &str) -> Outcome {
         state.finish();
     }
     state.dismiss();
+    state.call_on_create(Page::Home);
+    state.calls.run(match url {
+        "splitter://invite" => "ui.DeepLinkRouter.route > ui.DeepLinkRouter.openInvite",
+        _ => "ui.DeepLinkRouter.route > ui.DeepLinkRouter.openPage",
+    });
     match (url, bill) {
         (_, Some(bill)) if bill < state.data.bills.len() => history::open_bill(state, bill),
         ("splitter://history", _) => state.open(Page::History),
-        ("splitter://invite", _) => state.throw(Crash::DeepLink).and(state.open(Page::AddFriend)),
+        ("splitter://invite", _) => {
+            state.throw(Crash::DeepLink)?;
+            state.open(Page::AddFriend)
+        }
         _ => Ok(()),
     }
 }

@@ -1,6 +1,7 @@
 //! The running app: its back stack, what its pages hold, and its life cycle.
 
 use super::bugs::Bug;
+use super::calls::Calls;
 use super::crashes::Crash;
 use super::data::Data;
 use super::pages::{Calculator, Overlay, Page, Permission};
@@ -24,6 +25,7 @@ pub(super) struct State {
     pub(super) hidden: bool,
     /// What a worker thread is about to throw.
     pub(super) doomed: Option<Crash>,
+    pub(super) calls: Calls,
 }
 
 /// What outlasts a clean start.
@@ -62,9 +64,16 @@ impl Default for Build {
 
 impl State {
     /// Just launched, with sample data, and with leave to read the contacts.
-    pub(super) fn installed(build: Build) -> Self {
+    pub(super) fn installed(build: Build, calls: Calls) -> Self {
         let phone = Phone { granted: vec![Permission::Contacts], ..Phone::default() };
-        Self { build, phone, stack: vec![Page::Home], ..Self::default() }
+        let mut state = Self { build, phone, calls, stack: vec![Page::Home], ..Self::default() };
+        state.calls.callback("message", "SplitterApplication.onCreate");
+        state.calls.run("data.Database.open");
+        state.call_on_create(Page::Home);
+        state.calls.run("ui.DeepLinkRouter.route");
+        state.call_on_resume();
+        state.render();
+        state
     }
 
     pub(super) fn page(&self) -> Option<Page> {
@@ -76,11 +85,17 @@ impl State {
     }
 
     /// Throws, in a build that has the planted crashes.
-    pub(super) fn throw_if(&self, condition: bool, crash: Crash) -> Outcome {
-        if condition && self.build.crashes { Err(crash) } else { Ok(()) }
+    pub(super) fn throw_if(&mut self, condition: bool, crash: Crash) -> Outcome {
+        if !(condition && self.build.crashes) {
+            return Ok(());
+        }
+        if !matches!(crash, Crash::Anr | Crash::Native) {
+            self.calls.throw();
+        }
+        Err(crash)
     }
 
-    pub(super) fn throw(&self, crash: Crash) -> Outcome {
+    pub(super) fn throw(&mut self, crash: Crash) -> Outcome {
         self.throw_if(true, crash)
     }
 
@@ -99,6 +114,10 @@ impl State {
 
     pub(super) fn show(&mut self, overlay: Overlay) -> Outcome {
         self.overlay = Some(overlay);
+        if let Some(class) = overlay.dialog() {
+            self.calls.callback("message", format!("ui.{class}.onCreateDialog"));
+            self.calls.run("ui.BaseDialogFragment.builder");
+        }
         Ok(())
     }
 
@@ -129,7 +148,10 @@ impl State {
         if self.overlay.take().is_some() {
             return Ok(());
         }
-        self.throw_if(self.page() == Some(Page::Licenses), Crash::Back)?;
+        let own_way = self.page() == Some(Page::Licenses);
+        let class = if own_way { "LicensesActivity" } else { "BaseActivity" };
+        self.calls.callback("back", format!("ui.{class}.onBackPressed"));
+        self.throw_if(own_way, Crash::Back)?;
         if self.stack.len() == 1 {
             self.hidden = true;
         } else {
@@ -142,7 +164,10 @@ impl State {
         if std::mem::replace(&mut self.phone.landscape, landscape) == landscape {
             return Ok(());
         }
-        self.throw_if(self.page() == Some(Page::Statistics) && !self.hidden, Crash::Rotation)?;
+        if self.page() == Some(Page::Statistics) && !self.hidden && self.build.crashes {
+            self.calls.callback("create", "ui.StatisticsActivity.onCreate");
+            return self.throw(Crash::Rotation);
+        }
         if self.has(Bug::RotationClearsAmount) && self.page() == Some(Page::Split) {
             self.calculator.amount.clear();
         }
@@ -160,14 +185,28 @@ impl State {
     pub(super) fn resume(&mut self) -> Outcome {
         self.hidden = false;
         self.close_menu();
-        self.throw_if(self.page() == Some(Page::Export), Crash::Background)
+        if self.page() == Some(Page::Export) {
+            self.calls.callback("restart", "ui.ExportActivity.onRestart");
+            self.calls.run("ui.ExportActivity.estimateSize");
+            self.throw(Crash::Background)?;
+        }
+        self.call_on_resume();
+        Ok(())
     }
 
     /// Comes back in a new process, from the saved state.
     pub(super) fn restore(&mut self) -> Outcome {
         self.hidden = false;
         self.dismiss();
-        self.throw_if(self.page() == Some(Page::SaveBill), Crash::ProcessDeath)?;
+        self.calls.callback("message", "SplitterApplication.onCreate");
+        self.calls.run("data.Database.open");
+        if self.page() == Some(Page::SaveBill) {
+            self.call_on_create(Page::SaveBill);
+            self.calls.run("ui.SaveBillActivity.restoreState > data.DraftHolder.getDraft");
+            self.throw(Crash::ProcessDeath)?;
+            self.call_on_resume();
+            return Ok(());
+        }
         self.create()
     }
 
@@ -180,10 +219,51 @@ impl State {
     fn create(&mut self) -> Outcome {
         self.close_menu();
         let dark = self.phone.night || self.data.dark_theme;
-        match self.page().filter(|_| !self.hidden) {
-            Some(Page::Reminders) => self.throw(Crash::Entering),
-            Some(Page::Bill) => self.throw_if(dark, Crash::DarkTheme),
-            _ => Ok(()),
+        let Some(page) = self.page().filter(|_| !self.hidden) else { return Ok(()) };
+        self.call_on_create(page);
+        match page {
+            Page::Reminders => {
+                self.calls.run("work.ReminderScheduler.isScheduled");
+                self.throw(Crash::Entering)?;
+            }
+            Page::Bill => {
+                self.calls.run("data.BillRepository.find");
+                self.calls.run("ui.BillDetailActivity.applyTheme");
+                self.throw_if(dark, Crash::DarkTheme)?;
+            }
+            Page::Export => self.calls.run("ui.ExportActivity.estimateSize"),
+            Page::SaveBill => self.calls.run("data.DraftHolder.getDraft"),
+            _ => {}
+        }
+        self.call_on_resume();
+        Ok(())
+    }
+
+    pub(super) fn call_on_create(&mut self, page: Page) {
+        self.calls.callback("create", format!("ui.{}.onCreate", page.class()));
+        self.calls.run("ui.BaseActivity.onCreate > data.Preferences.load");
+    }
+
+    fn call_on_resume(&mut self) {
+        self.calls.callback("message", "ui.BaseActivity.onResume");
+    }
+
+    /// The top page shows its data again, as it does after every input.
+    pub(super) fn render(&mut self) {
+        let Some(page) = self.page().filter(|_| !self.hidden) else { return };
+        let class = page.fragment().unwrap_or(page.class());
+        self.calls.callback("posted", format!("ui.{class}.render"));
+        let (rows, chain) = match page {
+            Page::History => (self.data.bills.len(), "ui.BillAdapter.onBindViewHolder"),
+            Page::Friends => (self.data.friends.len(), "ui.FriendAdapter.onBindViewHolder"),
+            Page::Split | Page::SaveBill => (1, "model.ShareCalculator.distribute"),
+            Page::Home | Page::Statistics => (1, "data.BillRepository.all"),
+            Page::Bill => (1, "model.Bill.requireDate"),
+            _ => return,
+        };
+        for _ in 0..rows {
+            self.calls.run(chain);
+            self.calls.run("model.Money.format");
         }
     }
 

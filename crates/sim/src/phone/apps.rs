@@ -4,13 +4,14 @@ use reenact_device::{Capability, Input};
 
 use super::call::{Answer, Failure};
 use super::handset::{Handset, Life, PERMISSION};
-use super::{apk, toybox};
+use super::{apk, profiler, toybox};
 
 const OTHER_PACKAGES: [&str; 3] = ["android", "com.android.launcher3", "com.android.systemui"];
 
 pub(super) fn am(handset: &mut Handset, arguments: &[&str]) -> Answer {
     match *arguments {
         ["start" | "start-activity", ref intent @ ..] => return start(handset, intent),
+        ["profile", ref rest @ ..] => return profiler::am_profile(handset, rest),
         ["force-stop", package] if package == handset.package() => handset.leave(Life::Stopped),
         ["kill", _] if !handset.device.supports(Capability::ProcessDeath) => {
             let denial =
@@ -42,6 +43,8 @@ fn start(handset: &mut Handset, intent: &[&str]) -> Answer {
         match word {
             "-W" => {}
             "-S" => handset.leave(Life::Stopped),
+            "--start-profiler" => handset.start_profiler(words.next().ok_or(Failure::Unknown)?)?,
+            "--streaming" if handset.can_stream() => {}
             "-n" => component = words.next(),
             "-d" => url = words.next(),
             "-p" => package = words.next(),

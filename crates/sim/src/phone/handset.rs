@@ -32,6 +32,8 @@ pub(super) struct Handset {
     /// By `table/name`.
     pub(super) settings: BTreeMap<String, String>,
     pub(super) files: BTreeMap<String, Vec<u8>>,
+    /// Where the app's method trace goes.
+    pub(super) trace_file: Option<String>,
     pub(super) log: Vec<Entry>,
     skipped_time: Duration,
     pub(super) session: Option<String>,
@@ -81,6 +83,7 @@ impl Handset {
             keyboard: false,
             settings: settings.into_iter().map(|(key, value)| (key.into(), value.into())).collect(),
             files: BTreeMap::new(),
+            trace_file: None,
             log: Vec::new(),
             skipped_time: Duration::ZERO,
             session: None,
@@ -135,7 +138,8 @@ impl Handset {
             Life::Away(input) => self.perform(&input),
             Life::Stopped | Life::Crashed => {
                 self.told = [false; 3];
-                let first = self.device.restart();
+                let traced = self.trace_file.is_some().then(|| self.device.restart_traced());
+                let first = traced.filter(Result::is_ok).unwrap_or_else(|| self.device.restart());
                 self.show(first);
             }
         }
@@ -143,6 +147,12 @@ impl Handset {
     }
 
     pub(super) fn leave(&mut self, life: Life) {
+        match life {
+            // The runtime ends the trace before an exception ends the process.
+            Life::Crashed => self.stop_profiler(),
+            Life::Stopped => self.trace_file = None,
+            Life::Front | Life::Away(_) => {}
+        }
         (self.life, self.focus, self.keyboard) = (life, None, false);
     }
 

@@ -31,6 +31,7 @@ pub(super) fn run(call: &mut Call<'_>) -> u8 {
         "date" => Err(Failure::Unknown),
         "echo" => Ok(arguments.join(" ") + "\n"),
         "rm" => remove(call, arguments),
+        "stat" => size(call, arguments),
         "sleep" => sleep(call, arguments),
         "[" => arguments.strip_suffix(&["]"]).map_or(Err(Failure::Unknown), test),
         "test" => test(arguments),
@@ -75,6 +76,12 @@ fn cat(call: &mut Call<'_>, paths: &[&str]) -> Answer {
         call.print(call.read_file(path).ok_or_else(|| missing("cat", path))?);
     }
     Ok(String::new())
+}
+
+fn size(call: &Call<'_>, arguments: &[&str]) -> Answer {
+    let ["-c", "%s", path] = arguments else { return Err(Failure::Unknown) };
+    let size = call.unsettled().files.get(*path).map(Vec::len);
+    Ok(format!("{}\n", size.ok_or_else(|| missing("stat", path))?))
 }
 
 fn remove(call: &Call<'_>, arguments: &[&str]) -> Answer {

@@ -7,3 +7,4 @@ mod faults;
 mod install;
 mod shell;
 mod support;
+mod tracing;

@@ -25,6 +25,7 @@ pub(super) fn login(state: &State) -> Content {
             if state.session.fields != [EMAIL, PASSWORD] {
                 return state.tell("Wrong email or password");
             }
+            state.calls.run("net.SyncClient.signIn");
             state.data.signed_in = true;
             state.finish();
             state.open(Page::Account)
@@ -37,6 +38,7 @@ pub(super) fn account(_: &State) -> Content {
     let body = [
         label("signed_in_as", format!("Signed in as {EMAIL}")),
         button("sync", "Sync now").on_tap("ui.AccountActivity.onSyncClicked", |state, _| {
+            state.calls.run("net.SyncClient.push");
             state.throw(Crash::BehindLogin)?;
             state.tell(if state.phone.offline { "You are offline" } else { "Synced" })
         }),

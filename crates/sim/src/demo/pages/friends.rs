@@ -39,6 +39,7 @@ pub(super) fn friends(state: &State) -> Content {
         menu_item("Import from contacts").on_tap(MENU, |state, _| import_contacts(state)),
         menu_item("Send reminders").on_tap(MENU, |state, _| {
             let raced = state.build.luck.bool();
+            state.calls.run("ui.FriendListFragment.sendReminders > work.ReminderQueue.next");
             state.throw_if(raced, Crash::Flaky)?;
             state.tell("Reminders sent")
         }),
@@ -46,6 +47,7 @@ pub(super) fn friends(state: &State) -> Content {
 }
 
 pub(super) fn import_contacts(state: &mut State) -> Outcome {
+    state.calls.run("ui.FriendListFragment.importContacts > data.ContactImporter.readContacts");
     if !state.phone.granted.contains(&Permission::Contacts) {
         state.throw(Crash::DeniedPermission)?;
         return state.show(Overlay::Permission(Permission::Contacts));
@@ -69,6 +71,7 @@ pub(super) fn settle_dialog(state: &State, index: usize) -> Dialog {
     let settle = settle.on_tap("ui.SettleUpDialog.onSettle", |state, event| {
         let typed = state.session.fields[0].trim();
         let instalments = if typed.is_empty() { Ok(1) } else { typed.parse::<i64>() };
+        state.calls.run("model.Debt.instalment");
         state.throw_if(instalments == Ok(0), Crash::EdgeValue)?;
         state.dismiss();
         let Ok(instalments @ 1..) = instalments else {
@@ -85,6 +88,7 @@ pub(super) fn remove_dialog(state: &State, index: usize) -> Dialog {
     let question = message(format!("Remove {}?", state.data.friends[index].name));
     let remove = positive("Remove").item(index);
     let remove = remove.on_tap("ui.RemoveFriendDialog.onConfirm", |state, event| {
+        state.calls.run("data.FriendDao_Impl.delete");
         state.data.friends.remove(event.item);
         state.dismiss();
         Ok(())
@@ -111,6 +115,7 @@ pub(super) fn form(state: &State) -> Content {
             if !is_email(&state.session.fields[1]) {
                 return state.tell("Enter a valid email address");
             }
+            state.calls.run("ui.AddFriendActivity.saveFriend > data.FriendDao_Impl.insert");
             state.throw(Crash::ValidForm)?;
             if state.has(Bug::FriendNameCut) {
                 name.pop();

@@ -25,6 +25,7 @@ pub(super) fn bills(state: &State) -> Content {
         let amount = label("bill_amount", state.data.money(bill.cents));
         let cells = Node { height: 64, ..row([label("bill_name", &bill.title).weight(2), amount]) };
         cells.item(index).on_tap("ui.BillAdapter$ViewHolder.onClick", |state, event| {
+            state.calls.run("ui.BillListFragment.openBill > model.Bill.requireDate");
             state.throw_if(state.data.bills[event.item].title == UNDATED_BILL, Crash::ListRow)?;
             let slip = usize::from(state.has(Bug::WrongBillOpens));
             open_bill(state, (event.item + slip) % state.data.bills.len())
@@ -41,6 +42,7 @@ pub(super) fn bills(state: &State) -> Content {
     let body = [search, label("bill_count", counted(rows.len(), "bill")), list("bills", rows)];
     Content::new("History", body).menu([
         menu_item("Sort by amount").on_tap(MENU, |state, _| {
+            state.calls.run("ui.BillListFragment.sortByAmount");
             state.throw(Crash::MenuItem)?;
             state.data.bills.sort_by_key(|bill| Reverse(bill.cents));
             if state.has(Bug::SortIsBackwards) {
@@ -56,6 +58,7 @@ pub(super) fn bills(state: &State) -> Content {
 
 pub(super) fn clear_dialog() -> Dialog {
     let clear = positive("Clear").on_tap("ui.ClearHistoryDialog.onConfirm", |state, _| {
+        state.calls.run("data.BillRepository.removeAll");
         state.throw_if(state.data.bills.len() > 1, Crash::DialogButton)?;
         state.data.bills.clear();
         state.dismiss();
@@ -101,6 +104,7 @@ pub(super) fn scan_receipt(state: &mut State) -> Outcome {
     if !state.phone.granted.contains(&Permission::Camera) {
         return state.show(Overlay::Permission(Permission::Camera));
     }
+    state.calls.run("ui.BillDetailActivity.scanReceipt > scan.ReceiptScanner.detect");
     state.throw(Crash::Native)?;
     state.data.bills[state.session.bill].receipt = true;
     state.tell("")
@@ -108,6 +112,7 @@ pub(super) fn scan_receipt(state: &mut State) -> Outcome {
 
 pub(super) fn delete_dialog() -> Dialog {
     let delete = positive("Delete").on_tap("ui.DeleteBillDialog.onConfirm", |state, _| {
+        state.calls.run("data.BillRepository.remove");
         if !state.has(Bug::DeleteKeepsBill) {
             state.data.bills.remove(state.session.bill);
         }
@@ -137,6 +142,11 @@ pub(super) fn export(state: &State) -> Content {
     let export =
         button("export", "Export").on_tap("ui.ExportActivity.onExportClicked", |state, _| {
             let options = state.session.options;
+            state.calls.run(match (options[PDF], options[RECEIPTS]) {
+                (true, true) => "export.PdfExporter.write > export.PdfExporter.appendReceipts",
+                (true, false) => "export.PdfExporter.write",
+                (false, _) => "export.CsvExporter.write",
+            });
             state.throw_if(options[PDF] && options[RECEIPTS], Crash::Combination)?;
             state.tell("Saved to Downloads")
         });

@@ -58,6 +58,7 @@ pub(super) fn statistics(state: &State) -> Content {
         button("recalculate", "Recalculate").on_tap(
             "ui.ChartFragment.onRecalculate",
             |state, _| {
+                state.calls.run("model.Statistics.recalculate > data.BillRepository.all");
                 state.throw(Crash::Anr)?;
                 state.tell("Up to date")
             },

@@ -23,7 +23,8 @@ pub(super) fn preferences(state: &State) -> Content {
         preference("Update exchange rates", "Needs a connection").on_tap(
             "ui.SettingsFragment.onUpdateRates",
             |state, _| {
-                state.throw_if(state.phone.offline, Crash::Offline)?;
+                state.calls.in_background("ui.SettingsFragment$onUpdateRates$1.invokeSuspend > net.ExchangeRateClient.fetch");
+state.throw_if(state.phone.offline, Crash::Offline)?;
                 state.tell(if state.phone.offline { "You are offline" } else { "Rates updated" })
             },
         ),
@@ -32,7 +33,8 @@ pub(super) fn preferences(state: &State) -> Content {
         preference("Back up now", "To this device").on_tap(
             "ui.SettingsFragment.onBackUp",
             |state, _| {
-                state.doomed = state.throw(Crash::Late).err();
+                state.calls.in_background("work.BackupTask.run > ui.SettingsFragment.onBackupFinished");
+state.doomed = state.throw(Crash::Late).err();
                 state.tell("Backup started")
             },
         ),

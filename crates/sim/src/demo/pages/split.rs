@@ -118,6 +118,7 @@ fn with_amount(state: &mut State, go_on: fn(&mut State) -> Outcome) -> Outcome {
 
 pub(super) fn uneven_dialog() -> Dialog {
     let apply = positive("Apply").on_tap("ui.UnevenSplitDialog.onApply", |state, _| {
+        state.calls.run("ui.CalculatorFragment.applyWeights > model.ShareCalculator.distribute");
         state.throw(Crash::UnevenSplit)?;
         state.calculator.uneven = true;
         state.dismiss();
@@ -142,6 +143,7 @@ pub(super) fn save(state: &State) -> Content {
                 return state.tell("Give the bill a title");
             }
             let bill = Bill::new(title, sums(state).total, state.calculator.people);
+            state.calls.run("data.BillRepository.insert");
             state.data.bills.insert(0, bill);
             state.finish();
             state.finish();
