@@ -82,7 +82,7 @@ fn triage(folder: &Path, reports: usize) -> io::Result<f64> {
         fs::write(folder.join(format!("{index}.txt")), report(index % BUGS, index))?;
     }
     best_of(|| {
-        assert_eq!(Triage::read(&[folder], None).buckets().len(), BUGS);
+        assert_eq!(Triage::load(&[folder], None).buckets().len(), BUGS);
         Ok(())
     })
 }

@@ -5,6 +5,7 @@ use std::io::{self, Read};
 use std::path::Path;
 
 use anyhow::{Context, bail};
+use reenact::crash::Mapping;
 
 pub(crate) fn open(path: &Path) -> anyhow::Result<Box<dyn Read>> {
     if is_stdin(path) {
@@ -18,7 +19,15 @@ pub(crate) fn open(path: &Path) -> anyhow::Result<Box<dyn Read>> {
 
 /// The whole input, refused past `limit` bytes.
 pub(crate) fn read(path: &Path, limit: u64) -> anyhow::Result<Vec<u8>> {
+    if !is_stdin(path) && path.metadata().is_ok_and(|file| file.len() > limit) {
+        return Err(reenact::files::Error::TooLarge { limit }).context(name(path));
+    }
     reenact::files::read_limited(open(path)?, limit).with_context(|| name(path))
+}
+
+/// What `--mapping` names.
+pub(crate) fn mapping(path: &Path) -> anyhow::Result<Mapping> {
+    Mapping::parse(read(path, Mapping::MAX_BYTES)?).with_context(|| name(path))
 }
 
 /// What messages call the input.

@@ -38,7 +38,7 @@ struct Evidence<'a> {
 
 impl Clues {
     /// Reads the clues. `activities` are the full names in the app's manifest, and may be empty.
-    pub fn read(crash: &Crash, package: Option<&str>, activities: &[String]) -> Self {
+    pub fn of(crash: &Crash, package: Option<&str>, activities: &[String]) -> Self {
         let (path, mut app) = (crash.path(), crash.app_frames(package));
         // An activity of the app need not live in the app's package.
         let is_listed =

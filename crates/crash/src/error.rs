@@ -2,7 +2,7 @@
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
-    /// The input could not be read, is binary, or is past a limit.
+    /// The input could not be read, is binary, damaged or past a limit.
     #[error(transparent)]
     File(#[from] reenact_files::Error),
     /// The input has nothing but white space.
@@ -34,13 +34,11 @@ pub enum Error {
         /// The runtime, with its article: `a Dart`, `a JavaScript`, `an iOS`.
         runtime: &'static str,
     },
-    /// The input starts as JSON or as an archive, and then breaks that format's rules.
-    #[error("not a valid {format}: {problem}")]
-    Malformed {
-        /// The format's name.
-        format: &'static str,
-        /// What is wrong, and where.
-        problem: String,
+    /// An archive unpacks to far more than a log could, as one does that is made to fill memory.
+    #[error("this archive expands more than {ratio} times; if it is a real log, unpack it first")]
+    Expands {
+        /// The most that is accepted.
+        ratio: u64,
     },
     /// The different fatal crashes in one input would not fit in the memory set aside for them.
     #[error("more than {kept} different crashes in one input; split it")]
@@ -52,7 +50,7 @@ pub enum Error {
 
 impl Error {
     pub(crate) fn malformed(format: &'static str, problem: impl ToString) -> Self {
-        Self::Malformed { format, problem: problem.to_string() }
+        reenact_files::Error::Malformed { format, problem: problem.to_string() }.into()
     }
 }
 

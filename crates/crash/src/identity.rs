@@ -57,14 +57,7 @@ pub(crate) fn signature(crash: &Crash) -> String {
         .map_or_else(|| what(crash).to_owned(), |site| format!("{}-{site}", what(crash)));
     let safe = label.chars().filter(|c| c.is_ascii_alphanumeric() || matches!(c, '.' | '-' | '_'));
     let label: String = safe.skip_while(|c| matches!(c, '.' | '-')).take(80).collect();
-    format!("{label}-{:012x}", fnv1a(&text) >> 16)
-}
-
-/// Unlike the standard library's hashers, this one never changes.
-fn fnv1a(text: &str) -> u64 {
-    text.bytes().fold(0xcbf2_9ce4_8422_2325, |hash, byte| {
-        (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3)
-    })
+    format!("{label}-{:012x}", reenact_files::stable_hash(text.bytes()) >> 16)
 }
 
 /// What tells apart two crashes that have none of the app's frames.

@@ -27,7 +27,7 @@
 //! let next_release = &reenact_crash::parse(&report.replace(":71", ":84"))?[0];
 //! assert!(crash.is_same(next_release));
 //!
-//! let clues = Clues::read(crash, None, &[]);
+//! let clues = Clues::of(crash, None, &[]);
 //! assert_eq!(clues.pages()[0].class(), "org.example.tip.BillActivity");
 //! assert_eq!(clues.triggers(), [Trigger::Click]);
 //! assert_eq!(clues.inputs()[0], "1,5");

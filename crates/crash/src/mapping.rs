@@ -1,5 +1,6 @@
 //! R8 and ProGuard mappings.
 
+mod stack;
 mod text;
 
 use std::collections::HashSet;
@@ -8,14 +9,13 @@ use std::path::Path;
 
 use proguard::{ProguardCache, ProguardMapping, ProguardRecord, StackFrame};
 
-use crate::{Crash, Error, Exception, Frame, names};
-
-const LARGEST: u64 = 1 << 30;
+use self::stack::Walk;
+use crate::{Crash, Error, Frame, names};
 
 /// An R8 or ProGuard `mapping.txt`, which restores classes, methods, lines and inlined frames.
 ///
 /// ```
-/// let mapping = reenact_crash::Mapping::from_bytes(b"
+/// let mapping = reenact_crash::Mapping::parse(b"
 /// org.example.Bill -> a.a:
 ///     1:3:int split(int):40:42 -> b
 /// ")?;
@@ -60,24 +60,26 @@ pub enum Misfit {
 }
 
 impl Mapping {
-    /// Reads a mapping file of up to 1 GiB.
+    /// The most bytes that a mapping may have: 768 MiB.
+    pub const MAX_BYTES: u64 = 768 << 20;
+
+    /// Reads and [parses](Self::parse) a file.
     pub fn load(path: impl AsRef<Path>) -> Result<Self, Error> {
         let path = path.as_ref();
-        Self::from_bytes(&reenact_files::read(path, LARGEST)?).map_err(|error| match error {
+        Self::parse(reenact_files::read(path, Self::MAX_BYTES)?).map_err(|error| match error {
             Error::File(error) => error.in_file(path).into(),
             error => error,
         })
     }
 
-    /// Reads a mapping in any encoding.
-    pub fn from_bytes(bytes: &[u8]) -> Result<Self, Error> {
-        let malformed = |problem: String| {
-            Error::from(reenact_files::Error::Malformed {
-                format: "R8 or ProGuard mapping",
-                problem,
-            })
-        };
-        let text = tidy(&reenact_files::decode(bytes)?);
+    /// Parses a mapping in any encoding.
+    pub fn parse(bytes: impl AsRef<[u8]>) -> Result<Self, Error> {
+        if bytes.as_ref().len() as u64 > Self::MAX_BYTES {
+            return Err(reenact_files::Error::TooLarge { limit: Self::MAX_BYTES }.into());
+        }
+        let malformed = |problem: String| Error::malformed("R8 or ProGuard mapping", problem);
+        let text = tidy(&reenact_files::decode(bytes.as_ref())?);
+        drop(bytes);
         let source = ProguardMapping::new(text.as_bytes());
         let (mut renamed, mut id, mut has_classes, mut stray) = (HashSet::new(), None, false, None);
         for record in source.iter() {
@@ -124,12 +126,12 @@ impl Mapping {
     /// Where a frame has no line and several methods share its name, the first is taken.
     pub fn retrace(&self, crash: &Crash) -> Crash {
         let mut crash = crash.clone();
-        if self.is_restored(crash.path()) {
+        if self.is_restored(crash.path().into_iter().map(Frame::class)) {
             return crash;
         }
         let tables = self.tables();
-        chain(&tables, &mut crash.exceptions);
-        crash.frames = stack(&tables, None, &crash.frames);
+        stack::chain(&tables, &mut crash.exceptions);
+        crash.frames = stack::frames(&tables, None, &crash.frames);
         crash.sealed()
     }
 
@@ -149,7 +151,7 @@ impl Mapping {
     /// method into which others were inlined is restored as the outermost.
     ///
     /// ```
-    /// let mapping = reenact_crash::Mapping::from_bytes(b"
+    /// let mapping = reenact_crash::Mapping::parse(b"
     /// org.example.Bill -> a.a:
     ///     void split(int) -> b
     ///     void merge(org.example.Bill) -> b
@@ -218,16 +220,15 @@ impl Mapping {
     }
 
     /// Restoring twice would take true line numbers for the short ones that R8 gave out.
-    fn is_restored<'a>(&self, frames: impl IntoIterator<Item = &'a Frame>) -> bool {
+    fn is_restored<'a>(&self, classes: impl IntoIterator<Item = &'a str>) -> bool {
         let tables = self.tables();
         let mut has_original = false;
-        for Frame { class, .. } in frames {
+        for class in classes {
             match tables.remap_class(class) {
                 Some(original) if original != class => return false,
                 Some(_) => {}
                 None => {
-                    has_original |=
-                        self.renamed.contains(class.as_str()) && !names::is_library_class(class)
+                    has_original |= self.renamed.contains(class) && !names::is_library_class(class)
                 }
             }
         }
@@ -257,83 +258,4 @@ fn tidy(text: &str) -> String {
         tidy.extend([if is_member { "    " } else { "" }, line, "\n"]);
     }
     tidy
-}
-
-fn chain(tables: &ProguardCache<'_>, links: &mut [Exception]) {
-    for link in links {
-        if let Some(class) = tables.remap_class(&link.class) {
-            link.class = class.to_owned();
-        }
-        link.message = link.message().map(|message| text::message(tables, message));
-        link.frames = stack(tables, Some(&link.class), &link.frames);
-        link.suppressed.iter_mut().for_each(|suppressed| chain(tables, suppressed));
-    }
-}
-
-fn stack(tables: &ProguardCache<'_>, thrown: Option<&str>, frames: &[Frame]) -> Vec<Frame> {
-    let mut walk = Walk::new(thrown);
-    let restore = |frame: &Frame| {
-        let mut restored = walk.restore(tables, frame);
-        if are_alternatives(tables, frame) {
-            restored.truncate(1);
-        }
-        restored
-    };
-    frames.iter().flat_map(restore).collect()
-}
-
-/// Several results are inlined calls only where a line range picked them.
-fn are_alternatives(tables: &ProguardCache<'_>, frame: &Frame) -> bool {
-    let at = |line: u32| {
-        let found = Walk::new(None).restore(tables, &Frame { line: Some(line), ..frame.clone() });
-        found.into_iter().map(|frame| frame.method).collect::<Vec<_>>()
-    };
-    frame.line.is_none_or(|line| line == 0 || at(line) == at(u32::MAX >> 1))
-}
-
-/// Goes down one stack. R8's rules for a frame depend on the exception and on the frame above.
-struct Walk {
-    thrown: Option<String>,
-    outline_position: Option<usize>,
-}
-
-impl Walk {
-    fn new(thrown: Option<&str>) -> Self {
-        Self { thrown: thrown.map(proguard::class_name_to_descriptor), outline_position: None }
-    }
-
-    /// None for a frame that R8 made up; the frame itself where the mapping does not know it.
-    fn restore(&mut self, tables: &ProguardCache<'_>, frame: &Frame) -> Vec<Frame> {
-        let thrown = self.thrown.take();
-        let Some(class) = tables.remap_class(&frame.class) else { return vec![frame.clone()] };
-        let line = frame.line.unwrap_or(0) as usize;
-        let given = match frame.file() {
-            Some(file) => StackFrame::with_file(&frame.class, &frame.method, line, file),
-            None => StackFrame::new(&frame.class, &frame.method, line),
-        };
-        let found = tables.remap_frame_with_context(
-            &given,
-            thrown.as_deref(),
-            thrown.is_some(),
-            &mut self.outline_position,
-        );
-        let Some(found) = found else { return Vec::new() };
-        let is_known = found.had_mappings();
-        let convert = |found: StackFrame<'_>| {
-            let line =
-                found.line().and_then(|line| u32::try_from(line).ok()).filter(|line| *line > 0);
-            let file = if frame.offset.is_some() || frame.file() == Some("Native Method") {
-                frame.file()
-            } else {
-                found.file()
-            };
-            Frame { offset: frame.offset, ..Frame::java(found.class(), found.method(), file, line) }
-        };
-        let restored: Vec<Frame> = found.map(convert).collect();
-        if restored.is_empty() && !is_known {
-            vec![Frame { class: class.into(), ..frame.clone() }]
-        } else {
-            restored
-        }
-    }
 }

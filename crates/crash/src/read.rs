@@ -3,6 +3,7 @@
 //! Input is opened (archives, encodings, JSON), a large one is sieved down to the passages that
 //! may hold a trace, each passage is repaired, and a collector reads the lines.
 
+mod archive;
 mod collector;
 mod dump;
 mod foreign;
@@ -13,7 +14,7 @@ mod json;
 mod sentry;
 mod sieve;
 
-use std::io::{Cursor, Read};
+use std::io::Read;
 
 use reenact_files::TextReader;
 
@@ -21,11 +22,9 @@ use self::collector::Collector;
 use crate::{Crash, Error};
 
 /// Input up to this size is read whole. Past it, it is sieved, and JSON counts as plain text.
-const WHOLE: usize = 4 << 20;
-/// An archive's index is at its end, so it has to be held in memory.
-const LARGEST_ARCHIVE: u64 = 512 << 20;
-/// The most text that one archive may unpack to.
-const LARGEST_UNPACKED: u64 = 4 << 30;
+pub(crate) const WHOLE: usize = 4 << 20;
+/// The most text in one input, packed or plain.
+const MAX_TEXT_BYTES: u64 = 4 << 30;
 
 /// The crashes in a text, fatal ones first and then in file order. Never an empty list.
 pub fn parse(text: &str) -> Result<Vec<Crash>, Error> {
@@ -40,24 +39,23 @@ pub fn parse(text: &str) -> Result<Vec<Crash>, Error> {
 
 /// Like [`parse`], for text in any encoding, plain or in a zip or gzip file.
 ///
-/// Text of any length is read as a stream, in bounded memory.
+/// Text is read as a stream, in bounded memory. The limits are:
+///
+/// | What | Limit |
+/// |---|---|
+/// | Text, plain or unpacked | 4 GiB |
+/// | A zip file | 512 MiB |
+/// | What an archive unpacks to, past 256 MiB | 200 times its size |
+/// | JSON | 4 MiB and 128 levels; past either it is read as text |
+/// | The crashes of one input | 16 MiB, without repeats |
+/// | One crash | 32,768 frames; past that it counts as [cut off](Crash::is_cut_off) |
 pub fn read(mut source: impl Read) -> Result<Vec<Crash>, Error> {
     let mut magic = Vec::new();
     source.by_ref().take(4).read_to_end(&mut magic)?;
     let mut source = magic.as_slice().chain(source);
     match magic[..] {
-        [b'P', b'K', 3 | 5, 4 | 6] => zip(reenact_files::read_limited(source, LARGEST_ARCHIVE)?),
-        [0x1f, 0x8b, ..] => {
-            let mut budget = LARGEST_UNPACKED;
-            unpacked(flate2::read::MultiGzDecoder::new(source), &mut budget).map_err(|error| {
-                match error {
-                    Error::File(reenact_files::Error::Io(error)) => {
-                        Error::malformed("gzip file", error)
-                    }
-                    error => error,
-                }
-            })
-        }
+        [b'P', b'K', 3 | 5, 4 | 6] => archive::zip(source),
+        [0x1f, 0x8b, ..] => archive::gzip(source),
         _ => text(&mut source),
     }
 }
@@ -90,7 +88,11 @@ fn text(source: &mut dyn Read) -> Result<Vec<Crash>, Error> {
         return parse(&reenact_files::decode(&head)?);
     }
     let mut collector = Collector::default();
-    sieve::passages(TextReader::new(head.as_slice().chain(source))?, &mut collector)?;
+    let mut source = head.as_slice().chain(source).take(MAX_TEXT_BYTES + 1);
+    sieve::passages(TextReader::new(&mut source)?, &mut collector)?;
+    if source.limit() == 0 {
+        return Err(reenact_files::Error::TooLarge { limit: MAX_TEXT_BYTES }.into());
+    }
     collector.finish()
 }
 
@@ -112,54 +114,4 @@ fn whole(text: &str, collector: &mut Collector) -> Result<Option<Vec<Crash>>, Er
         values.iter().for_each(|value| json::feed(value, collector));
     }
     Ok(None)
-}
-
-fn unpacked(source: impl Read, budget: &mut u64) -> Result<Vec<Crash>, Error> {
-    let mut source = source.take(*budget);
-    let crashes = text(&mut source);
-    *budget = source.limit();
-    if *budget == 0 {
-        return Err(reenact_files::Error::TooLarge { limit: LARGEST_UNPACKED }.into());
-    }
-    crashes
-}
-
-/// A bug report's own text comes first, then its ANR dumps and tombstones, which repeat it in part.
-fn zip(bytes: Vec<u8>) -> Result<Vec<Crash>, Error> {
-    let damaged = |problem: &dyn std::fmt::Display| Error::malformed("zip file", problem);
-    let mut archive = zip::ZipArchive::new(Cursor::new(bytes)).map_err(|error| damaged(&error))?;
-    let mut entries = Vec::new();
-    for index in 0..archive.len() {
-        let entry = archive.by_index_raw(index).map_err(|error| damaged(&error))?;
-        entries.push((index, String::from_utf8_lossy(entry.name_raw()).into_owned()));
-    }
-    let is_report = |name: &str| {
-        name.ends_with(".txt") && (name.starts_with("bugreport") || name.starts_with("dumpstate-"))
-    };
-    if entries.iter().any(|(_, name)| is_report(name)) {
-        entries.retain(|(_, name)| {
-            is_report(name)
-                || name.contains("/anr/anr_")
-                || name.contains("/anr/traces")
-                || name.contains("/tombstones/")
-        });
-        entries.sort_by_key(|(_, name)| !is_report(name));
-    }
-    let (mut found, mut budget) = (found::Found::default(), LARGEST_UNPACKED);
-    let mut reason = Error::NoTrace;
-    for (index, name) in entries {
-        let entry =
-            archive.by_index(index).map_err(|error| damaged(&format_args!("{name}: {error}")))?;
-        match unpacked(entry, &mut budget) {
-            Ok(crashes) => found.add_file(crashes),
-            Err(Error::File(reenact_files::Error::Io(error))) => {
-                return Err(damaged(&format_args!("{name}: {error}")));
-            }
-            Err(Error::File(reenact_files::Error::Binary) | Error::Empty | Error::NoTrace) => {}
-            Err(error @ (Error::File(_) | Error::TooMany { .. })) => return Err(error),
-            Err(error) => reason = error,
-        }
-    }
-    found.check()?;
-    Some(found.into_crashes()).filter(|crashes| !crashes.is_empty()).ok_or(reason)
 }

@@ -1,10 +1,10 @@
 //! Many reports, sorted into one bucket for each bug.
 
+mod files;
 mod split;
 
 use std::collections::{BTreeSet, HashMap, HashSet};
-use std::fs::{self, File};
-use std::io;
+use std::fs::File;
 use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
@@ -20,11 +20,16 @@ const MOST_CANDIDATES: usize = 64;
 
 /// Reports grouped by bug. Each file counts once, under its first crash.
 ///
-/// ```no_run
-/// let triage = reenact_crash::Triage::read(&["reports"], None);
-/// for bucket in triage.buckets() {
-///     println!("{} × {}", bucket.files().len(), bucket.crash().title());
+/// ```
+/// let reports = tempfile::tempdir()?;
+/// for line in [7, 9] {
+///     let trace = format!("java.lang.Error\n\tat org.example.Bill.split(Bill.java:{line})");
+///     std::fs::write(reports.path().join(format!("{line}.txt")), trace)?;
 /// }
+/// let triage = reenact_crash::Triage::load(&[reports.path()], None);
+/// let [bucket] = triage.buckets() else { panic!("a moved line is no new bug") };
+/// assert_eq!((bucket.files().len(), bucket.crash().title()), (2, "Error in Bill.split".into()));
+/// # Ok::<(), std::io::Error>(())
 /// ```
 #[derive(Debug, Default)]
 pub struct Triage {
@@ -55,29 +60,26 @@ impl Triage {
     /// The mapping is applied to the reports that it fits. Inside a folder,
     /// names that start with a dot, links to folders and reenact's own output folders are passed
     /// over.
-    pub fn read(paths: &[impl AsRef<Path>], mapping: Option<&Mapping>) -> Self {
-        Self::read_with(paths, |path| {
-            let crashes = crate::read(File::open(path)?)?;
-            Ok(match mapping {
-                Some(mapping) => crashes
-                    .into_iter()
-                    .map(|crash| if mapping.fits(&crash) { mapping.retrace(&crash) } else { crash })
-                    .collect(),
-                None => crashes,
-            })
-        })
+    pub fn load(paths: &[impl AsRef<Path>], mapping: Option<&Mapping>) -> Self {
+        Self::load_with(paths, mapping, |path| crate::read(File::open(path)?))
     }
 
-    /// Like [`read`](Self::read), with a reader of your own for each file.
-    pub fn read_with(
+    /// Like [`load`](Self::load), with a reader of your own for each file.
+    pub fn load_with(
         paths: &[impl AsRef<Path>],
+        mapping: Option<&Mapping>,
         read: impl Fn(&Path) -> Result<Vec<Crash>, Error> + Sync,
     ) -> Self {
+        let restore = |crash: Crash| match mapping {
+            Some(mapping) if mapping.fits(&crash) => mapping.retrace(&crash),
+            _ => crash,
+        };
+        let read = |file: &PathBuf| first_crash(read(file)?.into_iter().map(restore));
         let mut triage = Self::default();
-        let files = triage.list(paths);
+        let files = files::list(paths, &mut triage.unreadable);
         let mut sorter = Sorter::default();
         for batch in files.chunks(BATCH) {
-            let reports: Vec<_> = batch.par_iter().map(|file| first_crash(read(file)?)).collect();
+            let reports: Vec<_> = batch.par_iter().map(read).collect();
             for (file, report) in batch.iter().cloned().zip(reports) {
                 match report {
                     Ok((crash, marks, has_more)) => {
@@ -110,54 +112,6 @@ impl Triage {
     /// The files that also hold a fatal crash of another bug than their first.
     pub fn files_with_more(&self) -> &[PathBuf] {
         &self.with_more
-    }
-
-    fn list(&mut self, paths: &[impl AsRef<Path>]) -> Vec<PathBuf> {
-        let mut files = Vec::new();
-        for path in paths.iter().map(AsRef::as_ref) {
-            if path.is_dir() { self.walk(path, &mut files) } else { files.push(path.to_owned()) }
-        }
-        if paths.len() > 1 {
-            let mut seen = HashSet::new();
-            files.retain(|file| {
-                seen.insert(fs::canonicalize(file).unwrap_or_else(|_| file.clone()))
-            });
-        }
-        files
-    }
-
-    fn walk(&mut self, folder: &Path, files: &mut Vec<PathBuf>) {
-        let entry = |entry: io::Result<fs::DirEntry>| {
-            entry.and_then(|entry| Ok((entry.file_name(), entry.file_type()?)))
-        };
-        let mut entries = match fs::read_dir(folder)
-            .and_then(|entries| entries.map(entry).collect::<io::Result<Vec<_>>>())
-        {
-            Ok(entries) => entries,
-            Err(error) => {
-                return self
-                    .unreadable
-                    .push(Unreadable { file: folder.into(), reason: error.into() });
-            }
-        };
-        entries.retain(|(name, _)| !name.as_encoded_bytes().starts_with(b"."));
-        entries.sort_unstable_by(|(a, _), (b, _)| a.cmp(b));
-        for (name, kind) in entries {
-            let file = folder.join(name);
-            if kind.is_dir() {
-                if !is_output(&file) {
-                    self.walk(&file, files);
-                }
-            } else if kind.is_file() || file.is_file() || !file.exists() {
-                files.push(file);
-            } else if !file.is_dir() {
-                // Opening a pipe would wait for ever.
-                self.unreadable.push(Unreadable {
-                    file,
-                    reason: io::Error::other("not a regular file").into(),
-                });
-            }
-        }
     }
 
     fn add(&mut self, file: PathBuf, crash: Crash, bug: usize) {
@@ -235,15 +189,8 @@ impl Triage {
     }
 }
 
-/// Results quote their traces, which would count as reports again.
-fn is_output(folder: &Path) -> bool {
-    let has = |name: &str| folder.join(name).is_file();
-    has(".lock") && (has("result.json") || has("junit.xml"))
-}
-
 /// The first crash, its marks, and whether a fatal one of another bug follows.
-fn first_crash(crashes: Vec<Crash>) -> Result<(Crash, Marks, bool), Error> {
-    let mut crashes = crashes.into_iter();
+fn first_crash(mut crashes: impl Iterator<Item = Crash>) -> Result<(Crash, Marks, bool), Error> {
     let first = crashes.next().ok_or(Error::NoTrace)?;
     let has_more = crashes
         .any(|other| other.fatal && (other.signature != first.signature || !other.is_same(&first)));

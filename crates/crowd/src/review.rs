@@ -49,8 +49,4 @@ pub use task::{Picture, Question, Task};
 /// The largest file of tasks, responses or decisions that is read, in bytes.
 pub const MAX_FILE: u64 = 512 << 20;
 
-/// FNV-1a, which unlike the standard hasher is the same in every release.
-pub(crate) fn digest(bytes: impl IntoIterator<Item = u8>) -> u64 {
-    let step = |hash: u64, byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3);
-    bytes.into_iter().fold(0xcbf2_9ce4_8422_2325, step)
-}
+pub(crate) use reenact_files::stable_hash as digest;

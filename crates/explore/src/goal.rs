@@ -30,7 +30,7 @@ impl Goal {
     /// Raising `crash` in the app of `device`.
     pub fn new(crash: Crash, device: &dyn Device, config: Config) -> Self {
         let app = device.app();
-        let clues = Clues::read(&crash, Some(app.package()), app.activities());
+        let clues = Clues::of(&crash, Some(app.package()), app.activities());
         // A base class is named like an activity, but is never the one on show.
         let declared = |class: &&str| app.activities().iter().any(|activity| activity == class);
         let mut named = clues.pages().iter().filter(|page| page.kind() == PageKind::Activity);

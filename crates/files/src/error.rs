@@ -53,11 +53,20 @@ impl Error {
     pub fn in_file(self, path: &Path) -> Self {
         Self::InFile { path: path.to_owned(), error: Box::new(self) }
     }
+
+    /// The error inside any [`InFile`](Self::InFile), to match on.
+    pub fn without_file(&self) -> &Self {
+        match self {
+            Self::InFile { error, .. } => error.without_file(),
+            error => error,
+        }
+    }
 }
 
 fn size(bytes: u64) -> String {
     match bytes {
         ..0x10_0000 => format!("{bytes} bytes"),
+        _ if bytes.is_multiple_of(1 << 30) => format!("{} GiB", bytes >> 30),
         _ => format!("{} MiB", bytes >> 20),
     }
 }

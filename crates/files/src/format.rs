@@ -1,5 +1,7 @@
 //! JSON files that say what they are.
 
+use std::fs::File;
+use std::io::Read;
 use std::path::Path;
 
 use serde::de::DeserializeOwned;
@@ -67,15 +69,17 @@ impl Format {
         if let Some(other) = stamp.format.filter(|format| format != self.name) {
             return Err(self.malformed(format_args!("its format is {other:?}")));
         }
-        if stamp.version > self.version.into() {
-            let (format, found, supported) = (self.name, stamp.version, self.version);
-            return Err(Error::Newer { format, found, supported });
-        }
+        self.check_version(stamp.version)?;
         serde_json::from_str(&text).map_err(|error| self.malformed(error))
     }
 
-    /// Writes the file atomically.
+    /// Writes the file atomically, unless that would replace one of a newer version.
     pub fn save<T: Serialize>(&self, path: impl AsRef<Path>, content: &T) -> Result<(), Error> {
+        let path = path.as_ref();
+        if let Some(earlier) = Stamp::of(path).filter(|it| it.format.as_deref() == Some(self.name))
+        {
+            self.check_version(earlier.version).map_err(|error| error.in_file(path))?;
+        }
         crate::write(path, self.to_json(content)?)
     }
 
@@ -88,5 +92,44 @@ impl Format {
     /// An error for content that parses but breaks a rule of this format.
     pub fn malformed(&self, problem: impl ToString) -> Error {
         Error::Malformed { format: self.name, problem: problem.to_string() }
+    }
+
+    fn check_version(&self, found: u64) -> Result<(), Error> {
+        if found > self.version.into() {
+            return Err(Error::Newer { format: self.name, found, supported: self.version });
+        }
+        Ok(())
+    }
+}
+
+impl Stamp {
+    /// The first two fields of a file, however large the rest is.
+    fn of(path: &Path) -> Option<Self> {
+        let mut head = Vec::new();
+        // Opening a pipe would wait for a writer.
+        let file = path.is_file().then(|| File::open(path))?.ok()?;
+        file.take(512).read_to_end(&mut head).ok()?;
+        let head = crate::decode(&head).ok()?;
+        let (end, _) = head.match_indices([',', '}']).nth(1)?;
+        serde_json::from_str(&format!("{}}}", &head[..end])).ok()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_newer_file_is_neither_read_nor_replaced() {
+        let folder = tempfile::tempdir().unwrap();
+        let (path, content) = (folder.path().join("note"), serde_json::json!({"text": "a, b"}));
+        let [old, new] = [1, 2].map(|version| Format::new("note", version, 4096));
+        old.save(&path, &content).unwrap();
+        new.save(&path, &content).unwrap();
+        let before = std::fs::read(&path).unwrap();
+        for result in [old.save(&path, &content), old.load::<serde_json::Value>(&path).map(drop)] {
+            assert!(matches!(result.unwrap_err().without_file(), Error::Newer { found: 2, .. }));
+        }
+        assert_eq!(std::fs::read(&path).unwrap(), before);
     }
 }

@@ -2,9 +2,10 @@
 //!
 //! People save files through PowerShell, Notepad and spreadsheets, so the same text arrives as
 //! UTF-8, UTF-16 or Windows-1252. [`decode`] reads all of them from memory, and [`TextReader`]
-//! from a stream. [`read`] and [`read_limited`] refuse input past a size before it fills memory.
+//! from a stream. [`read`](fn@read) and [`read_limited`] refuse input past a size before it fills memory.
 //! [`write`](fn@write) replaces a file whole or not at all. With the `json` feature, a `Format`
 //! stamps a stored file with its name and version, and checks both when the file is read.
+//! [`stable_hash`] makes the ids that such files hold.
 //!
 //! ```
 //! let utf16 = b"\xff\xfeh\0i\0";
@@ -14,14 +15,18 @@
 //!
 //! Errors do not name the file unless the function was given a path.
 
-mod disk;
 mod error;
 #[cfg(feature = "json")]
 mod format;
+mod hash;
+mod read;
 mod text;
+mod write;
 
-pub use disk::{read, read_limited, write, write_with};
 pub use error::Error;
 #[cfg(feature = "json")]
 pub use format::Format;
+pub use hash::stable_hash;
+pub use read::{read, read_limited};
 pub use text::{TextReader, decode};
+pub use write::{write, write_with};

@@ -1,6 +1,7 @@
 //! Bytes to text, whatever saved them.
 
 use std::borrow::Cow;
+use std::fmt;
 use std::io::{self, BufRead, Read};
 
 use encoding_rs::{Decoder, Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
@@ -55,6 +56,13 @@ impl<R: Read> TextReader<R> {
         self.text.resize(decoder.max_utf8_buffer_length(self.raw.len()).unwrap_or(2 * CHUNK), 0);
         let (_, _, written, _) = decoder.decode_to_utf8(&self.raw, &mut self.text, self.ended);
         self.text.truncate(written);
+    }
+}
+
+impl<R> fmt::Debug for TextReader<R> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let encoding = self.decoder.as_ref().map_or(UTF_8, Decoder::encoding);
+        f.debug_struct("TextReader").field("encoding", &encoding.name()).finish_non_exhaustive()
     }
 }
 

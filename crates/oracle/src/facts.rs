@@ -268,8 +268,6 @@ impl Head {
 /// FNV-1a as 12 hex digits. It is stored, so the standard hasher, which may change, will not do.
 pub(crate) fn digest<'a>(parts: impl IntoIterator<Item = &'a str>) -> String {
     let bytes = parts.into_iter().flat_map(|part| part.bytes().chain([0xff]));
-    let hash = bytes.fold(0xcbf2_9ce4_8422_2325_u64, |hash, byte| {
-        (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3)
-    });
+    let hash = reenact_files::stable_hash(bytes);
     format!("{:012x}", (hash ^ hash >> 48) & 0xffff_ffff_ffff)
 }

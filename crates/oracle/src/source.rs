@@ -70,7 +70,7 @@ impl Source {
 
 /// Follows edges at random from the start, until a dead end.
 fn walk(recording: &Recording, seed: u64) -> Run {
-    let screen = |state: usize| recording.states()[state].screen().as_dumped();
+    let screen = |state: usize| recording.states()[state].screen().to_dumped();
     let (mut rng, mut state) = (fastrand::Rng::with_seed(seed), recording.start());
     let mut run = Run::new();
     run.push(None, screen(state));

@@ -81,7 +81,7 @@ mod tests {
                 "type" => Step::on(Action::type_text("x"), Selector::by_id("field")),
                 name => Step::on(Action::Tap, Selector::by_id(name)),
             };
-            run.push(Some(step.described(pair[0])), page(pair[1]));
+            run.push(Some(step.with_description(pair[0])), page(pair[1]));
         }
         let steps = remove_loops(&run, keep);
         assert_eq!(steps.iter().map(Step::description).collect::<Vec<_>>().join(" "), expected);

@@ -90,7 +90,7 @@ impl Session {
         let row = looser.find(self.screen(), step.action())?.row()?;
         let data = self.screen().page_type() == PageType::General && !row.label().is_empty();
         let sentence = format!("{}, or what has taken its place", step.description());
-        data.then(|| Step::on(step.action().clone(), looser).described(sentence))
+        data.then(|| Step::on(step.action().clone(), looser).with_description(sentence))
     }
 }
 

@@ -49,7 +49,7 @@ fn a_maestro_label_is_neither_a_pattern_nor_a_program() {
 #[test]
 fn a_description_stays_on_its_line_and_a_package_is_checked() {
     for format in FORMATS {
-        let step = at(Action::Tap).described("a\nRunCmd(x)\rRunCmd(x)\u{2028}RunCmd(x)");
+        let step = at(Action::Tap).with_description("a\nRunCmd(x)\rRunCmd(x)\u{2028}RunCmd(x)");
         let text = export(format, vec![step]).unwrap();
         assert!(!text.split(['\n', '\r', '\u{2028}']).any(|line| line.starts_with("RunCmd")));
         let refusal = format.export(&Script::new("a;reboot", Vec::new())).unwrap_err();

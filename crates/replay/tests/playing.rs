@@ -139,7 +139,7 @@ fn a_lost_device_is_an_error_and_no_verdict() {
 #[test]
 fn a_crash_that_the_device_prints_is_retraced() {
     let mapping = b"real.Bills -> org.example.splitter.ui.BillListFragment:\n    void sort() -> sortByAmount\n";
-    let mapping = reenact_crash::Mapping::from_bytes(mapping).unwrap();
+    let mapping = reenact_crash::Mapping::parse(mapping).unwrap();
     let mut session = Session::new(Demo::new()).with_mapping(mapping.into());
     let replay = session.replay(&script("menu-item"), &()).unwrap();
     assert!(replay.crash().unwrap().to_string().contains("at real.Bills.sort("));

@@ -67,7 +67,7 @@ pub(crate) fn next_steps(outcome: &Outcome) -> Vec<String> {
         "The app's data was kept between tries. Allow --clear-data for true clean starts.",
     );
     if matches!(miss, Miss::Budget | Miss::Exhausted) {
-        let clues = Clues::read(&outcome.crash, Some(&outcome.package), &[]);
+        let clues = Clues::of(&outcome.crash, Some(&outcome.package), &[]);
         let reached = coverage.crash_page.as_ref().and_then(|(_, reached)| *reached);
         add(
             reached != Some(true),

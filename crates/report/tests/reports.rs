@@ -32,7 +32,7 @@ fn text_from_strangers_stays_text() {
     let mut outcome =
         Outcome::new(reenact_crash::parse(&trace).unwrap().remove(0), HOSTILE, HOSTILE);
     outcome.script =
-        Some(Script::new("a.b", vec![Step::new(Action::Background).described(HOSTILE)]));
+        Some(Script::new("a.b", vec![Step::new(Action::Background).with_description(HOSTILE)]));
     outcome
         .coverage
         .reached

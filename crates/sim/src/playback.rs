@@ -41,7 +41,7 @@ pub(crate) struct Playback {
 
 impl Playback {
     pub(crate) fn new(recording: Recording) -> Self {
-        let shown = recording.states().iter().map(|state| state.screen().as_dumped()).collect();
+        let shown = recording.states().iter().map(|state| state.screen().to_dumped()).collect();
         let mut playback = Self { recording, shown, exact: HashMap::new(), alike: HashMap::new() };
         for edge in playback.recording.edges() {
             let touch = match edge.step().action() {

@@ -6,14 +6,14 @@
 
 mod views;
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 
 use self::views::{RawState, RawView};
-use crate::run::{inside, sorted_entries};
+use crate::folder::{inside, read, sorted_entries};
 use crate::{Action, Direction, Error, Rect, Screen, Step};
 
 const MAX_GRAPH_BYTES: u64 = 256 << 20;
@@ -47,6 +47,8 @@ pub struct RecordedEdge {
 
 impl Recording {
     /// Reads the folder. The empty and cut-off files that DroidBot leaves behind are passed over.
+    ///
+    /// `utg.js` may have 256 MiB. A state has the limits of [`Screen::parse`].
     pub fn load(folder: impl AsRef<Path>) -> Result<Self, Error> {
         let folder = folder.as_ref();
         let graph = read_graph(folder)?;
@@ -55,7 +57,8 @@ impl Recording {
             .map(|(path, state): (_, RawState)| (state.state_str.clone(), (path, state)))
             .collect();
         let (mut states, mut views) = (Vec::new(), Vec::new());
-        for node in &graph.nodes {
+        let mut seen = HashSet::new();
+        for node in graph.nodes.iter().filter(|node| seen.insert(&node.id)) {
             if let Some((path, raw)) = raw_states.get(&node.id) {
                 states.push(node.state(raw, folder).map_err(|e| Error::invalid(path, e))?);
                 views.push(&raw.views[..]);
@@ -128,7 +131,7 @@ impl RecordedState {
         &self.package
     }
 
-    /// Every recorded view, hidden ones too. [`Screen::as_dumped`] gives what a phone shows.
+    /// Every recorded view, hidden ones too. [`Screen::to_dumped`] gives what a phone shows.
     pub fn screen(&self) -> &Screen {
         &self.screen
     }
@@ -261,7 +264,7 @@ fn read_graph(folder: &Path) -> Result<Graph, Error> {
     if !path.exists() {
         return Err(Error::invalid(folder, "not a DroidBot recording: it has no utg.js"));
     }
-    let bytes = reenact_files::read(&path, MAX_GRAPH_BYTES)?;
+    let bytes = read(&path, MAX_GRAPH_BYTES)?;
     let text = reenact_files::decode(&bytes).map_err(|error| error.in_file(&path))?;
     let json = text.find('{').map(|start| text[start..].trim_end().trim_end_matches(';'));
     let json = json.ok_or_else(|| Error::invalid(&path, "expected `var utg = {…}`"))?;
@@ -273,7 +276,7 @@ fn read_all<T: DeserializeOwned>(folder: &Path) -> Result<Vec<(PathBuf, T)>, Err
     let mut found = Vec::new();
     let paths = if folder.is_dir() { sorted_entries(folder)? } else { Vec::new() };
     for path in paths.into_iter().filter(|path| path.extension().is_some_and(|e| e == "json")) {
-        let bytes = reenact_files::read(&path, Screen::MAX_BYTES)?;
+        let bytes = read(&path, Screen::MAX_BYTES)?;
         let text = reenact_files::decode(&bytes).unwrap_or_default();
         found.extend(serde_json::from_str(&text).ok().map(|value| (path, value)));
     }

@@ -28,7 +28,10 @@
 mod action;
 mod droidbot;
 mod error;
+mod folder;
 mod geometry;
+mod key;
+#[cfg(feature = "manifest")]
 pub mod manifest;
 mod name;
 mod offer;
@@ -43,10 +46,11 @@ mod widget;
 mod words;
 mod xml;
 
-pub use action::{Action, Key, Orientation, Zoom};
+pub use action::{Action, Orientation, Zoom};
 pub use droidbot::{RecordedEdge, RecordedState, Recording};
 pub use error::Error;
 pub use geometry::{Direction, Point, Rect};
+pub use key::Key;
 pub use offer::Offer;
 pub use page::PageType;
 pub use run::Run;

@@ -20,9 +20,8 @@
 //! </application></manifest>"#)?;
 //! assert_eq!(manifest.launcher(), Some("org.example.Main"));
 //! assert_eq!(manifest.links(), ["https://example.org/item/1"]);
-//! # Ok::<(), reenact_ui::manifest::Error>(())
+//! # Ok::<(), reenact_ui::Error>(())
 //! ```
-#![cfg(feature = "manifest")]
 
 mod binary;
 mod links;
@@ -30,9 +29,11 @@ mod text;
 
 use std::fs::File;
 use std::io::{BufReader, Cursor, Read, Seek};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 pub use links::{PathRule, sample_url};
+
+use crate::Error;
 
 const ZIP_MAGIC: &[u8] = b"PK";
 
@@ -51,26 +52,6 @@ pub struct Manifest {
     from_apk: bool,
 }
 
-/// Why a manifest could not be read.
-#[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
-pub enum Error {
-    /// The file is missing, too large or not text.
-    #[error(transparent)]
-    File(#[from] reenact_files::Error),
-    /// It is neither an APK nor a manifest, or it is damaged.
-    #[error("{0}")]
-    Invalid(String),
-    /// One of the above, in this file.
-    #[error("{}: {problem}", path.display())]
-    InFile {
-        /// The APK or manifest.
-        path: PathBuf,
-        /// What is wrong with it.
-        problem: Box<Error>,
-    },
-}
-
 impl Manifest {
     /// The most bytes that a manifest may have. The APK around it may have any size.
     pub const MAX_BYTES: u64 = 8 << 20;
@@ -87,10 +68,14 @@ impl Manifest {
             }
             Self::parse(reenact_files::read_limited(magic.chain(file), Self::MAX_BYTES)?)
         };
-        attempt().map_err(|error| Error::InFile { path: path.to_owned(), problem: error.into() })
+        attempt().map_err(|error| error.in_file(path))
     }
 
     /// Parses the bytes of an APK, a binary manifest or a text manifest in any encoding.
+    ///
+    /// The limits are [`Manifest::MAX_BYTES`], 64 levels, 64 MiB of decoded strings, and 1,024 bytes
+    /// for the package's name. Links past 2,048 bytes are left out, as are the names in a resource
+    /// table of more than 64 MiB.
     pub fn parse(bytes: impl AsRef<[u8]>) -> Result<Self, Error> {
         let bytes = bytes.as_ref();
         if bytes.starts_with(ZIP_MAGIC) {

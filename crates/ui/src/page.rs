@@ -1,11 +1,11 @@
 //! Menus and dialogs, which share their activity with the page below them.
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use crate::{Screen, Widget};
 
 /// What lies on top of a screen.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum PageType {

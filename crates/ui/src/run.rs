@@ -7,11 +7,15 @@
 //! {"step": {"action": "key", "key": "back"}, "screen": "1.xml", "activity": "org.example.Main"}
 //! ```
 
-use std::path::{Component, Path, PathBuf};
+use std::collections::hash_map::Entry;
+use std::collections::{HashMap, HashSet};
+use std::fs;
+use std::path::{Path, PathBuf};
 
+use reenact_files::Error::Newer;
 use serde::{Deserialize, Serialize};
 
-use crate::{Error, Screen, Step};
+use crate::{Error, Screen, Step, folder};
 
 const INDEX: &str = "run.jsonl";
 const VERSION: u32 = 1;
@@ -61,27 +65,28 @@ impl Run {
     }
 
     /// The runs at `path`: itself if it is one, or else those in the folders below it, by name.
+    ///
+    /// It looks 8 levels down.
     pub fn find(path: impl AsRef<Path>) -> Result<Vec<PathBuf>, Error> {
         let path = path.as_ref();
         if path.is_file() && path.ends_with(INDEX) {
             return Ok(vec![path.with_file_name(".")]);
         }
         let mut runs = Vec::new();
-        collect(path, MAX_FOLDER_DEPTH, &mut runs)?;
+        collect(path, MAX_FOLDER_DEPTH, &mut HashSet::new(), &mut runs)?;
         Ok(runs)
     }
 
     /// Reads the run in `folder`. A screen's path may not lead out of it.
+    ///
+    /// `run.jsonl` may have 64 MiB, and each screen has the limits of [`Screen::parse`].
     pub fn load(folder: impl AsRef<Path>) -> Result<Self, Error> {
         let folder = folder.as_ref();
         let index = folder.join(INDEX);
-        let bytes = reenact_files::read(&index, MAX_INDEX_BYTES)?;
-        let text = reenact_files::decode(&bytes).map_err(|error| error.in_file(&index))?;
-        let mut run = Self::new();
-        for (number, line) in (1..).zip(text.lines()).filter(|(_, line)| !line.trim().is_empty()) {
-            let (step, screen) = read_line(folder, line)
-                .map_err(|problem| Error::invalid(&index, format!("line {number}: {problem}")))?;
-            run.push(step, screen);
+        let (mut run, mut screens) = (Self::new(), HashMap::new());
+        for (number, line) in read_index(&index)? {
+            let screen = line.screen(folder, &mut screens);
+            run.push(line.step, screen.map_err(|problem| in_line(&index, number, problem))?);
         }
         if run.entries.is_empty() {
             return Err(Error::invalid(&index, "the run has no screens"));
@@ -90,13 +95,43 @@ impl Run {
     }
 
     /// Writes the run into `folder`, the index last. A screen seen twice running is written once.
+    ///
+    /// A run that is there already stays whole until this one is. One of a newer version is not
+    /// replaced.
     pub fn save(&self, folder: impl AsRef<Path>) -> Result<(), Error> {
         let folder = folder.as_ref();
+        let earlier = match read_index(&folder.join(INDEX)) {
+            Err(Error::File(error)) if matches!(error.without_file(), Newer { .. }) => {
+                return Err(error.into());
+            }
+            lines => lines.unwrap_or_default(),
+        };
+        let earlier: HashSet<_> = earlier.into_iter().map(|(_, line)| line.screen).collect();
+        let mut written = Vec::new();
+        let result = self.write(folder, &earlier, &mut written);
+        let unused = if result.is_ok() { Vec::from_iter(earlier) } else { written };
+        for name in unused.iter().filter(|name| is_numbered(name)) {
+            let _ = fs::remove_file(folder.join(name));
+        }
+        result
+    }
+
+    /// Gives its screens names that are not `taken`.
+    fn write(
+        &self,
+        folder: &Path,
+        taken: &HashSet<String>,
+        written: &mut Vec<String>,
+    ) -> Result<(), Error> {
+        let is_taken = |name: &String| taken.contains(name) || taken.contains(&format!("./{name}"));
+        let mut names = (0..).map(|number| format!("{number}.xml")).filter(|name| !is_taken(name));
         let (mut index, mut file) = (String::new(), String::new());
         for (number, (step, screen)) in self.entries.iter().enumerate() {
+            let name = names.next().unwrap_or_default();
             if number == 0 || *screen != self.entries[number - 1].1 {
-                file = format!("{number}.xml");
+                file = name;
                 reenact_files::write(folder.join(&file), screen.to_xml())?;
+                written.push(file.clone());
             }
             let line = Line {
                 version: (number == 0).then_some(VERSION),
@@ -112,55 +147,73 @@ impl Run {
     }
 }
 
-fn read_line(folder: &Path, line: &str) -> Result<(Option<Step>, Screen), String> {
+/// Whether [`Run::save`] would give a screen this name.
+fn is_numbered(name: &str) -> bool {
+    name.strip_suffix(".xml").is_some_and(|stem| stem.parse::<u64>().is_ok())
+}
+
+/// The lines that are not blank, each with its number.
+fn read_index(index: &Path) -> Result<Vec<(usize, Line)>, Error> {
     #[derive(Deserialize)]
     #[serde(expecting = "a JSON object")]
     struct Versioned {
         version: Option<u64>,
     }
-    // Each line is parsed alone, so the parser's own line number would mislead.
-    let plain =
-        |error: serde_json::Error| error.to_string().replace(" at line 1 column", " at column");
-    let Versioned { version } = serde_json::from_str(line).map_err(plain)?;
-    if let Some(found) = version.filter(|&found| found > VERSION.into()) {
-        let newer = reenact_files::Error::Newer { format: "run", found, supported: VERSION };
-        return Err(newer.to_string());
-    }
-    let line: Line = serde_json::from_str(line).map_err(plain)?;
-    let path = inside(folder, &line.screen)
-        .ok_or_else(|| format!("the screen {:?} is outside the run's folder", line.screen))?;
-    let screen = Screen::load(path).map_err(|error| error.to_string())?;
-    let screen = screen.with_activity(line.activity.unwrap_or_default());
-    Ok((line.step, screen.with_fragments(line.fragments)))
+    let bytes = folder::read(index, MAX_INDEX_BYTES)?;
+    let text = reenact_files::decode(&bytes).map_err(|error| error.in_file(index))?;
+    let parse = |(number, line)| {
+        // Each line is parsed alone, so the parser's own line number would mislead.
+        let plain = |error: serde_json::Error| {
+            in_line(index, number, error.to_string().replace(" at line 1 column", " at column"))
+        };
+        let Versioned { version } = serde_json::from_str(line).map_err(plain)?;
+        if let Some(found) = version.filter(|&found| found > VERSION.into()) {
+            return Err(Newer { format: "run", found, supported: VERSION }.in_file(index).into());
+        }
+        Ok((number, serde_json::from_str(line).map_err(plain)?))
+    };
+    (1..).zip(text.lines()).filter(|(_, line)| !line.trim().is_empty()).map(parse).collect()
 }
 
-/// The file that `name` gives, unless it leaves `folder` by `..`, a root or a link.
-pub(crate) fn inside(folder: &Path, name: &str) -> Option<PathBuf> {
-    let name = PathBuf::from(name.replace('\\', "/"));
-    if !name.components().all(|part| matches!(part, Component::Normal(_) | Component::CurDir)) {
-        return None;
-    }
-    let path = folder.join(name);
-    match (path.canonicalize(), folder.canonicalize()) {
-        (Ok(real), Ok(folder)) if !real.starts_with(&folder) => None,
-        _ => Some(path),
+fn in_line(index: &Path, number: usize, problem: String) -> Error {
+    Error::invalid(index, format!("line {number}: {problem}"))
+}
+
+impl Line {
+    /// Lines that name one file share its tree, through `read`.
+    fn screen(&self, folder: &Path, read: &mut HashMap<PathBuf, Screen>) -> Result<Screen, String> {
+        let path = folder::inside(folder, &self.screen)
+            .ok_or_else(|| format!("the screen {:?} is outside the run's folder", self.screen))?;
+        let screen = match read.entry(path) {
+            Entry::Occupied(known) => known.into_mut(),
+            Entry::Vacant(new) => {
+                let xml = folder::read(new.key(), Screen::MAX_BYTES);
+                let screen =
+                    xml.and_then(|xml| Screen::parse(xml).map_err(|e| e.in_file(new.key())));
+                new.insert(screen.map_err(|error| error.to_string())?)
+            }
+        };
+        let screen = screen.clone().with_activity(self.activity.as_deref().unwrap_or_default());
+        Ok(screen.with_fragments(self.fragments.iter().cloned()))
     }
 }
 
-fn collect(folder: &Path, depth: usize, runs: &mut Vec<PathBuf>) -> Result<(), Error> {
+/// `seen` keeps links from leading round in circles, or to one run twice.
+fn collect(
+    folder: &Path,
+    depth: usize,
+    seen: &mut HashSet<PathBuf>,
+    runs: &mut Vec<PathBuf>,
+) -> Result<(), Error> {
+    if folder.canonicalize().is_ok_and(|real| !seen.insert(real)) {
+        return Ok(());
+    }
     if folder.join(INDEX).exists() {
         runs.push(folder.to_owned());
     } else if depth > 0 {
-        for entry in sorted_entries(folder)?.into_iter().filter(|entry| entry.is_dir()) {
-            collect(&entry, depth - 1, runs)?;
+        for entry in folder::sorted_entries(folder)?.into_iter().filter(|entry| entry.is_dir()) {
+            collect(&entry, depth - 1, seen, runs)?;
         }
     }
     Ok(())
-}
-
-pub(crate) fn sorted_entries(folder: &Path) -> Result<Vec<PathBuf>, Error> {
-    let list = || folder.read_dir()?.map(|entry| Ok(entry?.path())).collect::<std::io::Result<_>>();
-    let mut entries: Vec<PathBuf> = list().map_err(|error| Error::invalid(folder, error))?;
-    entries.sort();
-    Ok(entries)
 }

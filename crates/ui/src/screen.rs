@@ -131,7 +131,7 @@ impl Screen {
 
     /// The screen as a dump would give it: no hidden nodes, and fields known by their class alone.
     #[must_use]
-    pub fn as_dumped(&self) -> Self {
+    pub fn to_dumped(&self) -> Self {
         let mut nodes = Vec::new();
         // For each old node, the new node that takes its children.
         let mut heirs: Vec<Option<usize>> = Vec::new();

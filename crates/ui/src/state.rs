@@ -1,6 +1,7 @@
 //! When two screens are the same place in an app.
 
 use std::fmt;
+use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 
@@ -42,12 +43,12 @@ impl Screen {
             parts.sort_unstable();
             parts.dedup();
         }
-        let head = Fnv::new()
+        let head = Digest::default()
             .text(self.package().unwrap_or_default())
             .text(self.activity().unwrap_or_default())
             .text(&mask_numbers(self.title().unwrap_or_default()))
             .bytes(&[page_type as u8]);
-        StateId(parts.iter().fold(head, |hash, part| hash.bytes(&part.to_le_bytes())).0)
+        StateId(parts.iter().fold(head, |hash, part| hash.bytes(&part.to_le_bytes())).finish())
     }
 }
 
@@ -55,7 +56,11 @@ impl Screen {
 fn part(widget: Widget<'_>, detail: Detail, page_type: PageType) -> Option<u64> {
     // A list scrolls only once it is long enough, so scrolling says nothing about the place.
     let control = widget.takes_touch() && !widget.is_list();
-    let mut hash = Fnv::new().text(widget.class()).text(widget.id());
+    let reads = detail >= Detail::Text && !widget.own_label().is_empty();
+    if detail < Detail::Exact && !control && !reads && !widget.is_list() {
+        return None;
+    }
+    let mut hash = Digest(Vec::with_capacity(128)).text(widget.class()).text(widget.id());
     if detail == Detail::Exact {
         hash = hash.text(widget.text()).text(widget.description());
     } else if control {
@@ -67,37 +72,32 @@ fn part(widget: Widget<'_>, detail: Detail, page_type: PageType) -> Option<u64> 
             hash =
                 hash.bytes(&[u8::from(widget.text().is_empty() || widget.text() == widget.hint())]);
         }
-    } else if detail >= Detail::Text && !widget.own_label().is_empty() {
+    } else if reads {
         hash = hash.text(&mask_numbers(widget.own_label()));
-    } else if !widget.is_list() {
-        return None;
     }
     if detail >= Detail::Controls {
         let marks = [Flag::Enabled, Flag::Checked, Flag::Selected];
         hash = hash.bytes(&marks.map(|flag| u8::from(widget.is(flag))));
     }
-    Some(hash.0)
+    Some(hash.finish())
 }
 
-/// FNV-1a. Ids are stored in files, so the standard hasher, which may change, will not do.
-#[derive(Clone, Copy)]
-struct Fnv(u64);
+/// What goes into an id. Ids are stored in files, so these bytes may not change.
+#[derive(Default)]
+struct Digest(Vec<u8>);
 
-impl Fnv {
-    fn new() -> Self {
-        Self(0xcbf2_9ce4_8422_2325)
-    }
-
-    fn bytes(self, bytes: &[u8]) -> Self {
-        Self(
-            bytes
-                .iter()
-                .fold(self.0, |hash, &b| (hash ^ u64::from(b)).wrapping_mul(0x100_0000_01b3)),
-        )
+impl Digest {
+    fn bytes(mut self, bytes: &[u8]) -> Self {
+        self.0.extend(bytes);
+        self
     }
 
     fn text(self, text: &str) -> Self {
         self.bytes(text.as_bytes()).bytes(&[0xff])
+    }
+
+    fn finish(self) -> u64 {
+        reenact_files::stable_hash(self.0)
     }
 }
 
@@ -113,11 +113,19 @@ impl fmt::Debug for StateId {
     }
 }
 
+impl FromStr for StateId {
+    type Err = std::num::ParseIntError;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        u64::from_str_radix(text, 16).map(Self)
+    }
+}
+
 impl TryFrom<String> for StateId {
     type Error = std::num::ParseIntError;
 
     fn try_from(text: String) -> Result<Self, Self::Error> {
-        u64::from_str_radix(&text, 16).map(Self)
+        text.parse()
     }
 }
 

@@ -52,7 +52,7 @@ impl Step {
 
     /// The same step in other words.
     #[must_use]
-    pub fn described(mut self, description: impl Into<String>) -> Self {
+    pub fn with_description(mut self, description: impl Into<String>) -> Self {
         self.description = description.into();
         self
     }
@@ -120,7 +120,7 @@ impl Screen {
         let widget = self.widget(offer.widget()).expect("an offer of this screen");
         let description = offer.action().sentence(&in_a_sentence(widget));
         Step::on(offer.action().clone(), Selector::of(widget, offer.action()))
-            .described(description)
+            .with_description(description)
             .placed(widget.bounds(), offer.point())
     }
 }

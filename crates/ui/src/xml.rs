@@ -51,7 +51,7 @@ impl Screen {
     pub fn load(path: impl AsRef<Path>) -> Result<Self, Error> {
         let path = path.as_ref();
         Self::parse(reenact_files::read(path, Self::MAX_BYTES)?)
-            .map_err(|error| Error::invalid(path, error))
+            .map_err(|error| error.in_file(path))
     }
 
     /// The screen as `uiautomator dump` writes it.

@@ -103,3 +103,40 @@ fn shared_binary_manifests_survive_damage() {
         assert!(Manifest::parse(damaged).map_or(true, |it| it.activities().len() <= 1));
     }
 }
+
+/// A compiled manifest of the strings `manifest` and `long`, and these chunks of words.
+fn compiled(long: usize, chunks: &[Vec<u32>]) -> Vec<u8> {
+    let mut pool = vec![0x001c_0001, 60 + 4 * long as u32, 2, 0, 0, 36, 0, 0, 20];
+    let name = [8].into_iter().chain("manifest".encode_utf16()).chain([0]).collect::<Vec<_>>();
+    pool.extend(name.chunks(2).map(|pair| u32::from(pair[0]) | u32::from(pair[1]) << 16));
+    pool.push(0x0061_0000 | (2 * long as u32));
+    pool.extend(vec![0x0061_0061; long]);
+    let words = [&[vec![0x0008_0003, 0], pool, vec![0x0008_0180, 8]], chunks].concat().concat();
+    words.into_iter().flat_map(u32::to_le_bytes).collect()
+}
+
+#[test]
+fn a_compiled_manifest_cannot_nest_or_expand_without_end() {
+    let start = |name| vec![0x0010_0102, 36, 0, !0, !0, name, 0x0014_0014, 0, 0];
+    let end = || vec![0x0010_0103, 24, 0, !0, !0, 0];
+    let parse = |chunks: &[Vec<u32>]| Manifest::parse(compiled(16_000, chunks));
+    let problem = |chunks: &[Vec<u32>]| parse(chunks).unwrap_err().to_string();
+    let empty = parse(&[start(0), end()]).unwrap();
+
+    let deep = start(0).repeat(50_000);
+    assert!(problem(std::slice::from_ref(&deep)).contains("nested too deep"));
+    assert_eq!(parse(&[start(0), end(), deep]).unwrap(), empty);
+    // The decoder passes over an end whose header has another length.
+    let false_ends = [start(0), vec![0x0008_0103, 8]].concat().repeat(50_000);
+    assert!(problem(&[start(0), false_ends, end()]).contains("nested too deep"));
+    let long_names = [start(1), end()].concat().repeat(5000);
+    assert!(problem(&[start(0), long_names, end()]).contains("more than 64 MiB"));
+}
+
+#[test]
+fn what_each_name_or_link_repeats_is_short() {
+    let long = "a".repeat(3000);
+    check_links(&format!(r#"<data scheme="https" host="{long}" path="/1"/>"#), &[]);
+    let error = Manifest::parse(format!(r#"<manifest package="{long}"/>"#)).unwrap_err();
+    assert!(error.to_string().contains("longer than 1024 bytes"));
+}

@@ -71,7 +71,7 @@ fn a_recording_joins_its_graph_and_states() {
     let (edge, screen) = (&recording.edges()[0], recording.states()[0].screen());
     assert_eq!((edge.from(), edge.to(), edge.step().bounds()), (0, 1, Some(Rect::new(1, 2, 3, 4))));
     assert_eq!(screen.activity(), Some("a.b.Main"));
-    assert_eq!((screen.widgets().len(), screen.as_dumped().widgets().len()), (2, 1));
+    assert_eq!((screen.widgets().len(), screen.to_dumped().widgets().len()), (2, 1));
 }
 
 #[test]
@@ -84,4 +84,46 @@ fn views_that_form_a_cycle_are_refused() {
         let message = recording(folder.path(), views).unwrap_err().to_string();
         assert!(message.contains("1.json: its views form a cycle"), "{message}");
     }
+}
+
+#[test]
+fn a_run_is_replaced_whole_or_not_at_all() {
+    let run_of = |texts: &[&str]| {
+        let mut run = Run::new();
+        for text in texts {
+            run.push(None, Screen::new([View::new("a.View", Rect::default()).text(*text)]));
+        }
+        run
+    };
+    let (earlier, later) = (run_of(&["a", "b"]), run_of(&["c", "d"]));
+    let folder = tempfile::tempdir().unwrap();
+    earlier.save(&folder).unwrap();
+    let obstacle = folder.path().join("3.xml");
+    fs::create_dir(&obstacle).unwrap();
+    assert!(later.save(&folder).is_err());
+    fs::remove_dir(obstacle).unwrap();
+    let state = || (Run::load(&folder).unwrap(), fs::read_dir(&folder).unwrap().count());
+    assert_eq!(state(), (earlier, 3));
+    later.save(&folder).unwrap();
+    assert_eq!(state(), (later, 3));
+}
+
+#[test]
+#[cfg(unix)]
+fn links_in_a_circle_give_each_run_once() {
+    let folder = tempfile::tempdir().unwrap();
+    Run::new().save(folder.path().join("run")).unwrap();
+    for number in 0..20 {
+        std::os::unix::fs::symlink(".", folder.path().join(format!("link{number}"))).unwrap();
+    }
+    assert_eq!(Run::find(&folder).unwrap(), [folder.path().join("run")]);
+}
+
+#[test]
+fn a_node_that_is_listed_twice_is_one_state() {
+    let folder = tempfile::tempdir().unwrap();
+    recording(folder.path(), json!([])).unwrap();
+    let graph = folder.path().join("utg.js");
+    fs::write(&graph, fs::read_to_string(&graph).unwrap().replace("unsaved", "s")).unwrap();
+    assert_eq!(Recording::load(&folder).unwrap().states().len(), 2);
 }

@@ -34,7 +34,7 @@ pub(crate) enum Command {
     },
     /// Print a report with the names restored that R8 or ProGuard changed
     #[command(
-        after_help = "Example:\n  reenact retrace report.txt --mapping app/build/outputs/mapping/release/mapping.txt"
+        after_help = "Examples:\n  reenact retrace report.txt --mapping app/build/outputs/mapping/release/mapping.txt"
     )]
     Retrace {
         /// A trace or log; `-` is standard input
@@ -44,7 +44,7 @@ pub(crate) enum Command {
         mapping: PathBuf,
     },
     /// Sort reports into one bucket for each bug, largest first
-    #[command(after_help = "Example:\n  reenact triage reports/ one-more.txt")]
+    #[command(after_help = "Examples:\n  reenact triage reports/ one-more.txt")]
     Triage {
         /// Reports, and folders of them; `-` is standard input
         #[arg(required = true, value_name = "FILE_OR_FOLDER")]
@@ -66,12 +66,12 @@ struct Entry {
 
 impl Command {
     pub(crate) fn run(self, output: &Output) -> anyhow::Result<Answer> {
-        let load = |mapping: Option<PathBuf>| mapping.map(Mapping::load).transpose();
+        let load = |mapping: Option<PathBuf>| mapping.as_deref().map(input::mapping).transpose();
         match self {
             Self::Crash { file, mapping, package } => {
                 list(&file, load(mapping)?.as_ref(), package.as_deref(), output)?
             }
-            Self::Retrace { file, mapping } => retrace(&file, &Mapping::load(mapping)?, output)?,
+            Self::Retrace { file, mapping } => retrace(&file, &input::mapping(&mapping)?, output)?,
             Self::Triage { paths, mapping } => triage(&paths, load(mapping)?.as_ref(), output)?,
         }
         Ok(Answer::Yes)
@@ -92,7 +92,7 @@ fn list(
     let entry = |crash: Crash| Entry {
         title: crash.title(),
         obfuscated: crash.looks_obfuscated(),
-        clues: Clues::read(&crash, package, &[]),
+        clues: Clues::of(&crash, package, &[]),
         crash,
     };
     let entries: Vec<Entry> = crashes.into_iter().map(entry).collect();
@@ -109,6 +109,8 @@ fn retrace(file: &Path, mapping: &Mapping, output: &Output) -> anyhow::Result<()
         Err(error) => return Err(error).context(input::name(file)),
     }
     let restored = mapping.retrace_text(&text);
+    drop(text);
+    drop(bytes);
     Ok(output.result(&restored, |out| {
         restored.lines().try_for_each(|line| writeln!(out, "{}", line.trim_end_matches('\r')))
     })?)
@@ -140,19 +142,9 @@ fn warn_of_misfit(mapping: &Mapping, crash: &Crash, output: &Output) {
 }
 
 fn triage(paths: &[PathBuf], mapping: Option<&Mapping>, output: &Output) -> anyhow::Result<()> {
-    let triage = Triage::read_with(paths, |path| {
-        let crashes = if input::is_stdin(path) {
-            crash::read(std::io::stdin())
-        } else {
-            crash::read(std::fs::File::open(path)?)
-        };
-        let restore = |crash: Crash| {
-            mapping
-                .filter(|mapping| mapping.fits(&crash))
-                .map(|mapping| mapping.retrace(&crash))
-                .unwrap_or(crash)
-        };
-        Ok(crashes?.into_iter().map(restore).collect())
+    let triage = Triage::load_with(paths, mapping, |path| match input::is_stdin(path) {
+        true => crash::read(std::io::stdin()),
+        false => crash::read(std::fs::File::open(path)?),
     });
     let name = |path: &Path| path.display().to_string();
     let buckets = triage.buckets().iter().map(|bucket| {

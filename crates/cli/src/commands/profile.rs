@@ -4,7 +4,6 @@ use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, ensure};
-use reenact::crash::Mapping;
 use reenact::profile::{Method, Profile, Reader, Weight};
 use serde::Serialize;
 
@@ -18,7 +17,6 @@ Examples:
   reenact profile app.trace --package org.example.notes --mapping mapping.txt
   reenact profile app.trace --folded - | inferno-flamegraph > app.svg";
 
-const MAPPING_LIMIT: u64 = 1 << 30;
 const DEFAULT_TOP: usize = 10;
 
 #[derive(clap::Subcommand)]
@@ -139,8 +137,7 @@ impl Arguments {
     fn read(&self) -> anyhow::Result<Profile> {
         let mut reader = self.package.iter().fold(Reader::new(), Reader::namespace);
         if let Some(path) = &self.mapping {
-            let mapping = Mapping::from_bytes(&input::read(path, MAPPING_LIMIT)?)
-                .with_context(|| input::name(path))?;
+            let mapping = input::mapping(path)?;
             reader = reader.retrace(move |method, signature| {
                 let (class, name) = mapping.method(method.class(), method.name(), signature)?;
                 Some(Method::new(&class, &name))

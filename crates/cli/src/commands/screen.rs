@@ -12,7 +12,9 @@ use crate::output::Output;
 
 /// Show what a UI dump offers to do
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  adb exec-out uiautomator dump /dev/tty | reenact screen -")]
+#[command(
+    after_help = "Examples:\n  reenact screen window_dump.xml\n  adb exec-out uiautomator dump /dev/tty | reenact screen -"
+)]
 pub(crate) struct Screen {
     /// The XML of uiautomator or Appium, or - for standard input
     xml: PathBuf,

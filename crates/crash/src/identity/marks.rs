@@ -1,6 +1,6 @@
 //! What `is_same` weighs and a signature leaves out.
 
-use super::{Stack, fnv1a, hang};
+use super::{Stack, hang};
 use crate::names::Home;
 use crate::{Crash, Kind, message};
 
@@ -51,6 +51,6 @@ pub(crate) fn marks(crash: &Crash) -> Marks {
     let mut text = String::new();
     Marks(parts.map(|part| {
         text.extend([&part, "\n"]);
-        fnv1a(&text)
+        reenact_files::stable_hash(text.bytes())
     }))
 }

@@ -2,43 +2,42 @@
 
 use proguard::ProguardCache;
 
-use super::{Mapping, Walk, are_alternatives};
+use super::Mapping;
+use super::stack::{Walk, are_alternatives};
+use crate::read::WHOLE;
 use crate::syntax::frame::{self, Call};
 use crate::syntax::header::{self, Label};
 use crate::syntax::prefix;
 use crate::{message, paste};
 
 pub(super) fn retrace(mapping: &Mapping, text: &str) -> String {
-    let as_given: Vec<&str> = text.split_inclusive('\n').collect();
-    let repaired: Vec<String> =
-        paste::repair(text).iter().map(|line| format!("{line}\n")).collect();
-    let repaired: Vec<&str> = repaired.iter().map(String::as_str).collect();
-    let whole_frames = |lines: &[&str]| {
-        lines.iter().filter(|line| call_in(line).is_some_and(|call| call.is_closed())).count()
-    };
-    let lines = if whole_frames(&repaired) > whole_frames(&as_given) { repaired } else { as_given };
-    let frames: Vec<_> =
-        lines.iter().filter_map(|line| call_in(line)).map(|call| call.to_frame()).collect();
-    if frames.is_empty() {
+    // A paste is small. A whole log has no damage to repair, and would take much memory.
+    let repaired: Option<String> = (text.len() <= WHOLE)
+        .then(|| paste::repair(text).iter().flat_map(|line| [line.as_ref(), "\n"]).collect());
+    let whole_frames = |text: &str| calls(text).filter(Call::is_closed).count();
+    let best = repaired.as_deref().filter(|it| whole_frames(it) > whole_frames(text));
+    let best = best.unwrap_or(text);
+    if calls(best).next().is_none() {
         let crashes = crate::parse(text).unwrap_or_default();
         let restored: Vec<_> = crashes.iter().map(|crash| mapping.retrace(crash)).collect();
         if restored != crashes {
             return restored.iter().map(ToString::to_string).collect::<Vec<_>>().join("\n");
         }
     }
-    if mapping.is_restored(&frames) {
+    if mapping.is_restored(calls(best).map(|call| call.class)) {
         return text.to_owned();
     }
     let tables = mapping.tables();
     let mut walk = Walk::new(None);
     let mut result = String::with_capacity(text.len());
-    for (index, line) in lines.iter().enumerate() {
+    let mut lines = best.split_inclusive('\n');
+    while let Some(line) = lines.next() {
         if let Some(call) = call_in(line) {
             frame_lines(&tables, &mut walk, line, &call, &mut result);
             continue;
         }
-        let heads_frames = lines[index + 1..]
-            .iter()
+        let heads_frames = lines
+            .clone()
             .take(2)
             .find(|next| !next.trim().is_empty())
             .is_some_and(|next| call_in(next).is_some());
@@ -51,6 +50,10 @@ pub(super) fn retrace(mapping: &Mapping, text: &str) -> String {
         }
     }
     result
+}
+
+fn calls(text: &str) -> impl Iterator<Item = Call<'_>> {
+    text.split_inclusive('\n').filter_map(call_in)
 }
 
 /// The frame in a line, with its span counted from the line's start.

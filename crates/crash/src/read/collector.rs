@@ -119,6 +119,11 @@ impl Collector {
     /// Says that text was skipped, so that nothing after it continues anything before it.
     pub(super) fn gap(&mut self) -> Result<(), Error> {
         self.end_streams();
+        self.check()
+    }
+
+    /// Fails once there is no room for more crashes.
+    pub(super) fn check(&self) -> Result<(), Error> {
         self.shared.found.check()
     }
 

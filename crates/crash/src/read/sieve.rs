@@ -32,6 +32,7 @@ pub(super) fn passages(mut source: impl Read, collector: &mut Collector) -> Resu
         if passage.len() > LONGEST_PASSAGE || is_gap && !passage.is_empty() {
             collector.passage(&decode(&passage));
             passage.clear();
+            collector.check()?;
         }
         if is_gap {
             collector.gap()?;

@@ -5,7 +5,7 @@ use reenact_crash::{Clues, Condition, PageKind, Trigger};
 use crate::{first, trace};
 
 fn clues(thrown: &str, frames: &str) -> Clues {
-    Clues::read(
+    Clues::of(
         &first(&trace(thrown, frames)),
         Some("org.example.debug"),
         &["org.example.Home".into()],
@@ -90,7 +90,7 @@ fn pages_are_found_without_a_manifest_or_a_telling_name() {
             &["org.example.PayActivity"],
         ),
     ] {
-        let found = Clues::read(&first(&trace(thrown, frames)), None, &[]);
+        let found = Clues::of(&first(&trace(thrown, frames)), None, &[]);
         let pages: Vec<_> = found.pages().iter().map(|page| page.class()).collect();
         assert_eq!(pages, expected, "{frames}");
     }

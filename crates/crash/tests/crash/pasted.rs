@@ -33,7 +33,7 @@ proptest! {
             junk.iter().for_each(|(at, junk)| text.insert_str(text.floor_char_boundary(at.index(text.len())), junk));
             for crash in reenact_crash::parse(&text).unwrap_or_default() {
                 prop_assert!(crash.is_same(&crash), "{crash}");
-                reenact_crash::Clues::read(&crash, None, &[]);
+                reenact_crash::Clues::of(&crash, None, &[]);
             }
         }
     }

@@ -26,7 +26,7 @@ E/Tag: \tat org.example.Bill.open(Bill.java:5)
 E/Tag: \t<OR> at org.example.Bill.close(Bill.java:5)
 ";
     for saved in [MAPPING.to_owned(), MAPPING.replace("    ", "\t").replace('\n', "\r\n")] {
-        let mapping = Mapping::from_bytes(saved.as_bytes()).unwrap();
+        let mapping = Mapping::parse(saved.as_bytes()).unwrap();
         assert_eq!(mapping.retrace_text(given), expected);
         assert_eq!(mapping.retrace(&first(given)), first(expected));
         assert_eq!(mapping.retrace(&first(expected)), first(expected));
@@ -41,7 +41,7 @@ fn a_traced_method_is_restored_by_its_parameters() {
     void narrowed(java.lang.Object) -> b
     1:2:void org.example.Till.moved(int):5:6 -> c
 ";
-    let mapping = Mapping::from_bytes(format!("{MAPPING}{more}").as_bytes()).unwrap();
+    let mapping = Mapping::parse(format!("{MAPPING}{more}").as_bytes()).unwrap();
     for (class, name, signature, expected) in [
         ("a/c", "a", "([La/b;J)V", Some("org.example.Shop.add")),
         ("a.c", "a", "()V", Some("org.example.Shop.clear")),
@@ -62,7 +62,7 @@ fn a_traced_method_is_restored_by_its_parameters() {
 
 #[test]
 fn another_builds_mapping_does_not_fit() {
-    let mapping = Mapping::from_bytes(format!("# pg_map_id: abc1\n{MAPPING}").as_bytes()).unwrap();
+    let mapping = Mapping::parse(format!("# pg_map_id: abc1\n{MAPPING}").as_bytes()).unwrap();
     for (frame, fits) in [
         ("a.b.a(SourceFile:1)", true),
         ("a.b.a(SourceFile:9)", false),
@@ -75,7 +75,7 @@ fn another_builds_mapping_does_not_fit() {
             "{frame}"
         );
     }
-    assert!(Mapping::from_bytes(b"just words").unwrap_err().to_string().contains("just words"));
+    assert!(Mapping::parse(b"just words").unwrap_err().to_string().contains("just words"));
 }
 
 #[test]

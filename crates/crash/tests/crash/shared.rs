@@ -118,7 +118,7 @@ fn shared_traces_survive_every_paste() {
 #[test]
 #[ignore = "needs ../shared"]
 fn shared_reports_of_different_bugs_stay_apart() {
-    let triage = Triage::read(&[shared("data/crashes")], None);
+    let triage = Triage::load(&[shared("data/crashes")], None);
     let joined: Vec<_> = triage
         .buckets()
         .iter()
@@ -160,7 +160,7 @@ fn shared_planted_crashes_differ_from_those_in_their_way() {
 fn shared_traces_give_the_clues_that_a_person_sees() {
     let clues: Vec<_> = reports()
         .into_iter()
-        .map(|(row, crash)| (row, serde_json::to_string(&Clues::read(&crash, None, &[])).unwrap()))
+        .map(|(row, crash)| (row, serde_json::to_string(&Clues::of(&crash, None, &[])).unwrap()))
         .collect();
     for (file, expected) in [
         ("activitydiary-285", &["SettingsActivity", "\"preference\"", "\"inputs\":[\"\""][..]),

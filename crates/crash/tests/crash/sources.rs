@@ -220,3 +220,18 @@ fn sentrys_web_api_gives_what_the_trace_does() {
         (Some("org.example"), Some("2.5+25"), true)
     );
 }
+
+#[test]
+fn a_zip_is_refused_by_the_size_that_it_claims_or_exceeds() {
+    let mut zip = zip::ZipWriter::new(Cursor::new(Vec::new()));
+    zip.start_file("log.txt", zip::write::SimpleFileOptions::default()).unwrap();
+    zip.write_all(fatal(8, "A.run").as_bytes()).unwrap();
+    let bytes = zip.finish().unwrap().into_inner();
+    let listing = bytes.windows(4).position(|magic| magic == b"PK\x01\x02").unwrap();
+    for (size, cause) in [(1_u32 << 30, "expands more than 200 times"), (20, "zip file: log.txt")] {
+        let mut bytes = bytes.clone();
+        bytes[listing + 24..][..4].copy_from_slice(&size.to_le_bytes());
+        let error = read(&bytes[..]).unwrap_err().to_string();
+        assert!(error.contains(cause), "{error}");
+    }
+}

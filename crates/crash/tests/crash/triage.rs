@@ -10,7 +10,8 @@ use crate::{first, trace};
 fn buckets(reports: &[String]) -> Vec<(String, Vec<usize>)> {
     let names: Vec<_> = (0..reports.len()).map(|number| format!("{number:04}")).collect();
     let number = |path: &std::path::Path| path.to_str().unwrap().parse::<usize>().unwrap();
-    let triage = Triage::read_with(&names, |path| reenact_crash::parse(&reports[number(path)]));
+    let triage =
+        Triage::load_with(&names, None, |path| reenact_crash::parse(&reports[number(path)]));
     let buckets = triage.buckets().iter().map(|bucket| {
         assert_eq!(bucket.signature(), bucket.crash().signature());
         (bucket.signature().to_owned(), bucket.files().iter().map(|file| number(file)).collect())
@@ -86,7 +87,7 @@ fn output_folders_are_passed_over() {
         files.iter().for_each(|name| fs::write(folder.join(name), "").unwrap());
         fs::write(folder.join("report.md"), null("length", 1)).unwrap();
     }
-    let triage = Triage::read(&[root.path()], None);
+    let triage = Triage::load(&[root.path()], None);
     assert_eq!(triage.buckets()[0].files(), [root.path().join("ci/report.md")]);
     assert_eq!(triage.unreadable().len(), 1);
 }

@@ -18,7 +18,7 @@ pub fn fine_tuning_pairs(recording: &Recording) -> Vec<String> {
     for target in &activities {
         let onward = first_edges(recording, target);
         for edge in onward.iter().flatten() {
-            let screen = states[edge.from()].screen().as_dumped();
+            let screen = states[edge.from()].screen().to_dumped();
             let way = std::iter::successors(Some(*edge), |edge| onward[edge.to()]);
             let mut pages = way.filter_map(|edge| states[edge.to()].screen().activity());
             let next =

@@ -92,7 +92,7 @@ fn solutions() -> Vec<(Crash, &'static str, Vec<Step>)> {
     use Crash::*;
     let tap = |label: &str| Step::on(Action::Tap, Selector::by_label(label));
     let press = |id: &str, label: &str| {
-        Step::on(Action::Tap, Selector::by_id(id)).described(format!("Tap “{label}”"))
+        Step::on(Action::Tap, Selector::by_id(id)).with_description(format!("Tap “{label}”"))
     };
     let enter = |label: &str, text: &str| Step::on(Action::type_text(text), Selector::by_label(label));
     let link = |url: &str| Step::new(Action::OpenLink { url: url.to_owned() });

@@ -124,7 +124,7 @@ impl Handset {
     }
 
     fn field_text(&self, at: Point) -> Option<String> {
-        let screen = self.screen().as_dumped();
+        let screen = self.screen().to_dumped();
         let field = screen.receiver(&Action::Tap, at).filter(|it| it.is(Flag::Editable))?;
         Some(if field.text() == field.hint() { "" } else { field.text() }.to_owned())
     }

@@ -92,7 +92,7 @@ pub(super) fn uiautomator(handset: &mut Handset, arguments: &[&str]) -> Answer {
             ["could not get idle state.", "null root node returned by UiTestAutomationBridge."];
         return Err(Failure::Exit(0, format!("ERROR: {}", errors[left as usize % 2])));
     }
-    let screen = handset.dump().as_dumped();
+    let screen = handset.dump().to_dumped();
     // It leaves a locked rotation as it finds the display, not as it was set.
     if handset.setting("system/accelerometer_rotation") == "0" && screen.rotation() == 0 {
         handset.settings.insert("system/user_rotation".to_owned(), "0".to_owned());

@@ -86,7 +86,7 @@ fn standard(handset: &mut Handset, method: &str, path: &[&str], body: &Value) ->
         ("GET", ["source"]) if handset.fail_dump().is_some() => {
             return fail("unknown error", "Timed out waiting for the root AccessibilityNodeInfo");
         }
-        ("GET", ["source"]) => json!(page_source(&handset.dump().as_dumped())),
+        ("GET", ["source"]) => json!(page_source(&handset.dump().to_dumped())),
         ("GET", ["screenshot"]) => match handset.device.screenshot() {
             Ok(Some(picture)) => json!(BASE64_STANDARD.encode(picture)),
             _ => return fail("unable to capture screen", "Failed to capture a screenshot"),

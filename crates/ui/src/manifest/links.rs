@@ -1,5 +1,8 @@
 //! A URL that an intent filter would accept.
 
+/// A filter's paths each repeat its scheme and host.
+const MAX_URL_BYTES: usize = 2048;
+
 /// How an intent filter matches the path of a URL.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -18,9 +21,11 @@ pub enum PathRule<'a> {
 
 /// A URL that a filter with this scheme, host (perhaps with `*` or a port) and path accepts.
 ///
-/// `None` for local files, which would have to exist, and for values that the build fills in.
+/// `None` for local files, which would have to exist, for values that the build fills in, and
+/// past 2,048 bytes.
 pub fn sample_url(scheme: &str, host: Option<&str>, path: PathRule<'_>) -> Option<String> {
-    if matches!(scheme, "" | "*" | "file" | "content") {
+    let is_long = scheme.len() + host.map_or(0, str::len) > MAX_URL_BYTES;
+    if is_long || matches!(scheme, "" | "*" | "file" | "content") {
         return None;
     }
     // Android ignores a path that has no host.
@@ -43,7 +48,7 @@ pub fn sample_url(scheme: &str, host: Option<&str>, path: PathRule<'_>) -> Optio
     }
     let slash = if path.is_empty() || path.starts_with('/') { "" } else { "/" };
     let path = path.replace('%', "%25").replace(' ', "%20").replace('?', "%3F").replace('#', "%23");
-    Some(format!("{scheme}://{host}{slash}{path}"))
+    Some(format!("{scheme}://{host}{slash}{path}")).filter(|url| url.len() <= MAX_URL_BYTES)
 }
 
 /// Each wildcard becomes `1`, which passes for an id as well as for a name.

@@ -8,6 +8,8 @@ use quick_xml::events::{BytesStart, Event};
 use super::{Error, Manifest, PathRule, sample_url};
 
 pub(super) const MAX_DEPTH: usize = 64;
+/// Each activity's name may repeat it. Android allows 223.
+const MAX_PACKAGE_BYTES: usize = 1024;
 
 #[derive(Clone, Copy)]
 pub(super) enum Origin<'a> {
@@ -30,8 +32,12 @@ pub(super) fn parse(xml: &str, origin: Origin<'_>) -> Result<Manifest, Error> {
     let root = read_root(&mut reader, origin).map_err(|problem| {
         let read = &xml.as_bytes()[..xml.len().min(reader.buffer_position() as usize)];
         let line = 1 + read.iter().filter(|&&byte| byte == b'\n').count();
-        Error::Invalid(format!("not an APK or an Android manifest: {problem} (line {line})"))
+        Error::Manifest(format!("not an APK or an Android manifest: {problem} (line {line})"))
     })?;
+    if root.get("package").is_some_and(|package| package.len() > MAX_PACKAGE_BYTES) {
+        let problem = format!("the package's name is longer than {MAX_PACKAGE_BYTES} bytes");
+        return Err(Error::Manifest(problem));
+    }
     let components = || root.named("application").flat_map(|application| &application.children);
     let startable = || {
         components()

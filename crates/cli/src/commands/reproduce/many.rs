@@ -15,7 +15,7 @@ use crate::progress::Spinner;
 
 pub(super) fn run(reports: &Path, flags: &SearchFlags, output: &Output) -> anyhow::Result<Answer> {
     let mapping = flags.mapping()?;
-    let triage = Triage::read(&[reports], mapping.as_deref());
+    let triage = Triage::load(&[reports], mapping.as_deref());
     let mut batch = Batch::new();
     for unreadable in triage.unreadable() {
         let file = unreadable.file().display().to_string();

@@ -1,38 +1,17 @@
-//! Bounded reads and atomic writes.
+//! Writes that replace a file whole or not at all.
 
 use std::fs::{self, File};
-use std::io::{self, BufWriter, Read, Write};
+use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU64, Ordering};
+use std::time::Duration;
 
 use crate::Error;
 
-/// Reads a whole file, unless it has more than `limit` bytes.
-pub fn read(path: impl AsRef<Path>, limit: u64) -> Result<Vec<u8>, Error> {
-    let path = path.as_ref();
-    let attempt = || {
-        let file = File::open(path)?;
-        if file.metadata()?.len() > limit {
-            return Err(Error::TooLarge { limit });
-        }
-        read_limited(file, limit)
-    };
-    attempt().map_err(|error| error.in_file(path))
-}
-
-/// Reads to the end, unless that is more than `limit` bytes away.
-pub fn read_limited(reader: impl Read, limit: u64) -> Result<Vec<u8>, Error> {
-    let mut bytes = Vec::new();
-    reader.take(limit.saturating_add(1)).read_to_end(&mut bytes)?;
-    if bytes.len() as u64 > limit {
-        return Err(Error::TooLarge { limit });
-    }
-    Ok(bytes)
-}
-
 /// Replaces the file by rename, so that a failure or a kill leaves the earlier one whole.
 ///
-/// Missing folders are made. A replaced file keeps its permissions, and a link is written through.
+/// Missing folders are made. A replaced file keeps its permissions, a link is written through, and a
+/// read-only file is refused.
 pub fn write(path: impl AsRef<Path>, content: impl AsRef<[u8]>) -> Result<(), Error> {
     write_with(path, |file| file.write_all(content.as_ref()))
 }
@@ -50,9 +29,14 @@ fn replace(path: &Path, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> 
     let earlier = fs::metadata(path).ok();
     if earlier.as_ref().is_some_and(|earlier| !earlier.is_file()) {
         // A rename would put a file in the place of a device or a pipe.
-        return fill(&mut File::create(path)?);
+        let mut writer = BufWriter::new(File::create(path)?);
+        return fill(&mut writer).and_then(|()| writer.flush());
     }
-    let target = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
+    // A rename asks only the folder on Unix, but the file too on Windows.
+    if earlier.as_ref().is_some_and(|earlier| earlier.permissions().readonly()) {
+        return Err(io::Error::new(io::ErrorKind::PermissionDenied, "the file is read-only"));
+    }
+    let target = behind_links(path);
     if let Some(folder) = target.parent() {
         fs::create_dir_all(folder)?;
     }
@@ -64,9 +48,27 @@ fn replace(path: &Path, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> 
         let mut writer = BufWriter::new(file);
         fill(&mut writer)?;
         writer.into_inner()?.sync_all()?;
-        fs::rename(&draft, &target)
+        rename(&draft, &target)
     };
     attempt().inspect_err(|_| drop(fs::remove_file(&draft)))
+}
+
+/// Unlike `canonicalize`, this follows a link whose file does not exist yet.
+fn behind_links(path: &Path) -> PathBuf {
+    const MAX_LINKS: usize = 40;
+    let follow = |link: &PathBuf| Some(link.parent()?.join(link.read_link().ok()?));
+    std::iter::successors(Some(path.to_owned()), follow).take(MAX_LINKS).last().unwrap_or_default()
+}
+
+/// On Windows a virus scanner or an indexer holds a new file open for a moment.
+fn rename(draft: &Path, target: &Path) -> io::Result<()> {
+    let mut pauses = [10, 50, 200, 750].into_iter().filter(|_| cfg!(windows));
+    loop {
+        match (fs::rename(draft, target), pauses.next()) {
+            (Err(_), Some(pause)) => std::thread::sleep(Duration::from_millis(pause)),
+            (result, _) => return result,
+        }
+    }
 }
 
 fn create_draft(target: &Path) -> io::Result<(PathBuf, File)> {
@@ -95,13 +97,30 @@ mod tests {
             Err(io::Error::other("disk full"))
         });
         assert!(error.unwrap_err().to_string().ends_with("file: disk full"));
-        assert_eq!(read(&path, 7).unwrap(), b"earlier");
+        assert_eq!(fs::read(&path).unwrap(), b"earlier");
         assert_eq!(fs::read_dir(path.parent().unwrap()).unwrap().count(), 1);
     }
 
     #[test]
-    fn endless_input_is_refused() {
-        let error = read_limited(io::repeat(0), 1 << 20).unwrap_err();
-        assert_eq!(error.to_string(), "larger than the limit of 1 MiB");
+    fn a_read_only_file_is_left_alone() {
+        let file = tempfile::NamedTempFile::new().unwrap();
+        let mut permissions = file.as_file().metadata().unwrap().permissions();
+        permissions.set_readonly(true);
+        file.as_file().set_permissions(permissions).unwrap();
+        assert!(write(&file, "new").unwrap_err().to_string().ends_with("is read-only"));
+        assert_eq!(fs::read(&file).unwrap(), b"");
+    }
+
+    #[test]
+    #[cfg(unix)]
+    fn a_link_is_written_through_before_and_after_its_file_exists() {
+        let folder = tempfile::tempdir().unwrap();
+        let link = folder.path().join("link");
+        std::os::unix::fs::symlink("file", &link).unwrap();
+        for content in ["first", "second"] {
+            write(&link, content).unwrap();
+            assert!(link.is_symlink());
+            assert_eq!(fs::read_to_string(folder.path().join("file")).unwrap(), content);
+        }
     }
 }

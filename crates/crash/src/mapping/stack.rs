@@ -1,0 +1,89 @@
+//! Restoring the frames of a stack, by R8's rules.
+
+use proguard::{ProguardCache, StackFrame};
+
+use super::text;
+use crate::{Exception, Frame};
+
+pub(super) fn chain(tables: &ProguardCache<'_>, links: &mut [Exception]) {
+    for link in links {
+        if let Some(class) = tables.remap_class(&link.class) {
+            link.class = class.to_owned();
+        }
+        link.message = link.message().map(|message| text::message(tables, message));
+        link.frames = frames(tables, Some(&link.class), &link.frames);
+        link.suppressed.iter_mut().for_each(|suppressed| chain(tables, suppressed));
+    }
+}
+
+pub(super) fn frames(
+    tables: &ProguardCache<'_>,
+    thrown: Option<&str>,
+    frames: &[Frame],
+) -> Vec<Frame> {
+    let mut walk = Walk::new(thrown);
+    let restore = |frame: &Frame| {
+        let mut restored = walk.restore(tables, frame);
+        if are_alternatives(tables, frame) {
+            restored.truncate(1);
+        }
+        restored
+    };
+    frames.iter().flat_map(restore).collect()
+}
+
+/// Several results are inlined calls only where a line range picked them.
+pub(super) fn are_alternatives(tables: &ProguardCache<'_>, frame: &Frame) -> bool {
+    let at = |line: u32| {
+        let found = Walk::new(None).restore(tables, &Frame { line: Some(line), ..frame.clone() });
+        found.into_iter().map(|frame| frame.method).collect::<Vec<_>>()
+    };
+    frame.line.is_none_or(|line| line == 0 || at(line) == at(u32::MAX >> 1))
+}
+
+/// Goes down one stack. R8's rules for a frame depend on the exception and on the frame above.
+pub(super) struct Walk {
+    thrown: Option<String>,
+    outline_position: Option<usize>,
+}
+
+impl Walk {
+    pub(super) fn new(thrown: Option<&str>) -> Self {
+        Self { thrown: thrown.map(proguard::class_name_to_descriptor), outline_position: None }
+    }
+
+    /// None for a frame that R8 made up; the frame itself where the mapping does not know it.
+    pub(super) fn restore(&mut self, tables: &ProguardCache<'_>, frame: &Frame) -> Vec<Frame> {
+        let thrown = self.thrown.take();
+        let Some(class) = tables.remap_class(&frame.class) else { return vec![frame.clone()] };
+        let line = frame.line.unwrap_or(0) as usize;
+        let given = match frame.file() {
+            Some(file) => StackFrame::with_file(&frame.class, &frame.method, line, file),
+            None => StackFrame::new(&frame.class, &frame.method, line),
+        };
+        let found = tables.remap_frame_with_context(
+            &given,
+            thrown.as_deref(),
+            thrown.is_some(),
+            &mut self.outline_position,
+        );
+        let Some(found) = found else { return Vec::new() };
+        let is_known = found.had_mappings();
+        let convert = |found: StackFrame<'_>| {
+            let line =
+                found.line().and_then(|line| u32::try_from(line).ok()).filter(|line| *line > 0);
+            let file = if frame.offset.is_some() || frame.file() == Some("Native Method") {
+                frame.file()
+            } else {
+                found.file()
+            };
+            Frame { offset: frame.offset, ..Frame::java(found.class(), found.method(), file, line) }
+        };
+        let restored: Vec<Frame> = found.map(convert).collect();
+        if restored.is_empty() && !is_known {
+            vec![Frame { class: class.into(), ..frame.clone() }]
+        } else {
+            restored
+        }
+    }
+}
