@@ -2,7 +2,8 @@
 
 use reenact_crash::{Clues, Condition, Crash, Page, PageKind, Trigger};
 use reenact_device::{App, Capability, Device};
-use reenact_ui::{Screen, Widget};
+use reenact_profile::Method;
+use reenact_ui::{Action, Screen, Step, Widget};
 
 use crate::Config;
 
@@ -20,6 +21,7 @@ const CAPABILITIES: [Capability; 7] = [
 #[derive(Clone, Debug)]
 pub struct Goal {
     target: Option<(Crash, Clues)>,
+    methods: Vec<Method>,
     activity: Option<String>,
     app: App,
     capabilities: Vec<Capability>,
@@ -36,13 +38,15 @@ impl Goal {
         let mut named = clues.pages().iter().filter(|page| page.kind() == PageKind::Activity);
         let activity =
             named.find_map(|page| Some(page.class()).filter(declared)).map(str::to_owned);
-        Self { target: Some((crash, clues)), activity, ..Self::coverage(device, config) }
+        let methods = reenact_replay::stack_methods(&crash, Some(app.package()));
+        Self { target: Some((crash, clues)), methods, activity, ..Self::coverage(device, config) }
     }
 
     /// Seeing as much of the app as possible, with no crash in mind.
     pub fn coverage(device: &dyn Device, config: Config) -> Self {
         let capabilities = CAPABILITIES.into_iter().filter(|&c| device.supports(c)).collect();
-        Self { target: None, activity: None, app: device.app().clone(), capabilities, config }
+        let app = device.app().clone();
+        Self { target: None, methods: Vec::new(), activity: None, app, capabilities, config }
     }
 
     /// The crash to raise.
@@ -53,6 +57,11 @@ impl Goal {
     /// What its trace gives away.
     pub fn clues(&self) -> Option<&Clues> {
         self.target.as_ref().map(|(_, clues)| clues)
+    }
+
+    /// The app's methods on the crash's stack, outermost first.
+    pub fn methods(&self) -> &[Method] {
+        &self.methods
     }
 
     /// The app.
@@ -99,6 +108,17 @@ impl Goal {
 
     pub(crate) fn hints(&self, condition: Condition) -> bool {
         self.clues().is_some_and(|clues| clues.conditions().contains(&condition))
+    }
+
+    /// What a lead types is the first thing to type into the same fields, unless the user has said.
+    pub(crate) fn adopt_inputs(&mut self, steps: &[Step], can_type: impl Fn(&Action) -> bool) {
+        for step in steps.iter().rev().filter(|step| can_type(step.action())) {
+            let names = step.selector().map(|field| [field.label(), field.id()]);
+            let name = names.into_iter().flatten().find(|name| !name.is_empty());
+            if let (Action::Type { .. }, Some(name)) = (step.action(), name) {
+                self.config.inputs.entry(name.to_owned()).or_insert(step.action().clone());
+            }
+        }
     }
 
     pub(crate) fn config(&self) -> &Config {

@@ -29,6 +29,7 @@ mod error;
 mod goal;
 mod graph;
 mod guard;
+mod lead;
 mod lexicon;
 #[cfg(feature = "llm")]
 pub mod llm;
@@ -47,8 +48,9 @@ pub use config::Config;
 pub use error::Error;
 pub use goal::Goal;
 pub use graph::AppGraph;
+pub use lead::Lead;
 pub use planner::Planner;
 pub use reproduce::Reproducer;
 pub use scorer::{Aim, Scorer};
-pub use search::{Budget, Ending, Search};
+pub use search::{Budget, Discovery, Ending, Search};
 pub use strategy::{Choice, Effect, Strategy, Transition, Turn};

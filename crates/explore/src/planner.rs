@@ -19,9 +19,9 @@ use rustc_hash::FxHashMap;
 
 use self::context::Contexts;
 use self::cursor::{BackHabit, Cursor};
-use self::map::Map;
+use self::map::{Map, NodeId};
 use crate::scorers::{Conventions, HandlerWords, PageWords, TriggerKind};
-use crate::{AppGraph, Choice, Goal, Scorer, Strategy, Transition, Turn};
+use crate::{AppGraph, Choice, Effect, Goal, Scorer, Strategy, Transition, Turn};
 
 /// The default [`Strategy`]. It needs no model.
 ///
@@ -65,6 +65,12 @@ impl Planner {
         self.scorers.push(Box::new(scorer));
         self
     }
+
+    fn launched(&mut self, start: NodeId) -> Cursor {
+        self.map.start = start;
+        self.launches += 1;
+        Cursor::default()
+    }
 }
 
 impl Default for Planner {
@@ -81,10 +87,8 @@ impl Strategy for Planner {
         }
         let here = self.map.node(turn.goal(), turn.sight, &mut self.scorers);
         let mut cursor = self.cursors.remove(&turn.device()).unwrap_or_default();
-        if turn.is_fresh_start() {
-            cursor = Cursor::default();
-            self.map.start = here;
-            self.launches += 1;
+        if turn.is_fresh_start() && !(turn.was_led && !cursor.stack.is_empty()) {
+            cursor = self.launched(here);
         }
         cursor.arrive(&self.map, here, turn.screen());
         let choice = self.next_step(turn, &mut cursor);
@@ -97,6 +101,18 @@ impl Strategy for Planner {
             self.digest(transition, &mut cursor);
             self.cursors.insert(transition.device(), cursor);
         }
+    }
+
+    fn watch(&mut self, transition: &Transition<'_>) {
+        let here = self.map.node(transition.goal(), transition.before, &mut self.scorers);
+        let known = self.cursors.remove(&transition.device()).filter(|_| !transition.is_first);
+        let mut cursor = known.unwrap_or_else(|| self.launched(here));
+        cursor.arrive(&self.map, here, transition.before());
+        if transition.effect() != Effect::Refused {
+            cursor.take_as_own(&self.map, transition);
+            self.digest(transition, &mut cursor);
+        }
+        self.cursors.insert(transition.device(), cursor);
     }
 
     fn recall(&mut self, goal: &Goal, graph: &AppGraph) {

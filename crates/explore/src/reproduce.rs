@@ -5,7 +5,7 @@ use reenact_device::Capability;
 use reenact_replay::{Minimiser, Miss, Observer, Outcome, Progress, Proof, Script, Session};
 use reenact_ui::{Run, Step};
 
-use crate::{AppGraph, Budget, Config, Ending, Error, Goal, Planner, Search, Strategy};
+use crate::{AppGraph, Budget, Config, Ending, Error, Goal, Lead, Planner, Search, Strategy};
 
 /// After this many hits that no replay repeats, the crash needs something that steps cannot give.
 const MOST_UNVERIFIED: u32 = 3;
@@ -21,7 +21,10 @@ pub struct Reproducer {
     seed: u64,
     replays: u32,
     graph: AppGraph,
-    leads: Vec<(Crash, Run)>,
+    leads: Vec<Lead>,
+    tracing: bool,
+    /// The crashes that earlier runs met on their way.
+    met: Vec<(Crash, Run)>,
     /// The sessions that have failed for good, and why the last did.
     lost: Vec<(usize, String)>,
 }
@@ -38,6 +41,8 @@ impl Reproducer {
             replays: 3,
             graph: AppGraph::new(),
             leads: Vec::new(),
+            tracing: false,
+            met: Vec::new(),
             lost: Vec::new(),
         }
     }
@@ -78,6 +83,23 @@ impl Reproducer {
         Self { graph, ..self }
     }
 
+    /// Has the search [trace methods](Search::tracing_methods), where the device can.
+    #[must_use]
+    pub fn tracing_methods(self) -> Self {
+        Self { tracing: true, ..self }
+    }
+
+    /// Sets the [leads](Search::with_leads) of the next run. The steps that it finds keep the
+    /// sentences of the lead that they came from.
+    pub fn set_leads(&mut self, leads: impl IntoIterator<Item = Lead>) {
+        self.leads = leads.into_iter().collect();
+    }
+
+    /// The crash to raise.
+    pub fn crash(&self) -> &Crash {
+        &self.crash
+    }
+
     /// Turns to another crash of the same app. The graph is kept, and if an earlier run met this
     /// crash on its way, no search is needed.
     pub fn set_crash(&mut self, crash: Crash) {
@@ -86,7 +108,7 @@ impl Reproducer {
 
     /// Whether an earlier run met this crash on its way.
     pub fn has_met(&self, crash: &Crash) -> bool {
-        self.leads.iter().any(|(met, _)| crash.is_same(met))
+        self.met.iter().any(|(met, _)| crash.is_same(met))
     }
 
     /// What has been learned of the app.
@@ -109,6 +131,8 @@ impl Reproducer {
         let goal = Goal::new(self.crash.clone(), device, self.config.clone());
         let strategy = (self.strategy)();
         let search = Search::new(goal, strategy).with_budget(self.budget).with_seed(self.seed);
+        let search = if self.tracing { search.tracing_methods() } else { search };
+        let search = search.with_leads(std::mem::take(&mut self.leads));
         let mut search = search.with_graph(std::mem::take(&mut self.graph));
         self.lost.drain(..).for_each(|(device, why)| search.lose(device, why));
 
@@ -119,7 +143,7 @@ impl Reproducer {
         for (other, run) in search.other_crashes() {
             outcome.other_crashes.push(other.clone());
             if !self.has_met(other.crash()) {
-                self.leads.push((other.crash().clone(), run.clone()));
+                self.met.push((other.crash().clone(), run.clone()));
             }
         }
         let why = search.failure().unwrap_or_default();
@@ -137,15 +161,15 @@ impl Reproducer {
         observer: &dyn Observer,
         outcome: &mut Outcome,
     ) -> Result<(), Error> {
-        let lead = self.leads.iter().find(|(crash, _)| self.crash.is_same(crash));
-        let mut lead = lead.map(|(_, run)| Ending::Hit { device: 0, run: run.clone() });
+        let met = self.met.iter().find(|(crash, _)| self.crash.is_same(crash));
+        let mut met = met.map(|(_, run)| Ending::Hit { device: 0, run: run.clone(), lead: None });
         for _ in 0..MOST_UNVERIFIED {
-            let ending = lead.take().map_or_else(|| search.run(sessions, observer), Ok)?;
+            let ending = met.take().map_or_else(|| search.run(sessions, observer), Ok)?;
             if outcome.script.is_none() {
                 outcome.search_cost = search.cost();
             }
-            let (device, run) = match ending {
-                Ending::Hit { device, run } => (device, run),
+            let (device, run, lead) = match ending {
+                Ending::Hit { device, run, lead } => (device, run, lead),
                 Ending::Miss(Miss::Budget | Miss::Exhausted) if outcome.script.is_some() => break,
                 Ending::Miss(miss) => {
                     outcome.miss = Some(miss);
@@ -153,12 +177,13 @@ impl Reproducer {
                 }
             };
             outcome.miss = Some(Miss::DeviceLost);
+            outcome.lead = lead.as_ref().map(|lead| lead.name.clone());
             for device in (device..sessions.len()).chain(0..device) {
                 if search.is_lost(device) {
                     continue;
                 }
                 let session = &mut sessions[device];
-                match self.prove(&run, search.graph(), session, observer, outcome) {
+                match self.prove(&run, lead.as_ref(), search.graph(), session, observer, outcome) {
                     Err(reenact_replay::Error::Device(error)) => {
                         observer.progress(Progress::DeviceLost(session.device().name(), &error));
                         search.lose(device, error.to_string());
@@ -182,6 +207,7 @@ impl Reproducer {
     fn prove(
         &self,
         run: &Run,
+        lead: Option<&Lead>,
         graph: &AppGraph,
         session: &mut Session,
         observer: &dyn Observer,
@@ -190,9 +216,11 @@ impl Reproducer {
         let crash = &self.crash;
         let mut minimiser = Minimiser::for_crash(run, crash).with_guide(graph);
         let minimised = minimiser.run(session, observer);
-        outcome.script = Some(self.script(session, minimiser.steps().to_vec()));
+        let mut steps = minimiser.steps().to_vec();
+        lead.into_iter().for_each(|lead| lead.reword(&mut steps));
+        outcome.script = Some(self.script(session, steps.clone()));
         minimised?;
-        let proof = session.verify(minimiser.steps(), crash, self.replays, observer)?;
+        let proof = session.verify(&steps, crash, self.replays, observer)?;
         self.record(&proof, session, outcome);
 
         // A miss shows that the minimiser may have given up on shorter lists too soon, and that

@@ -2,16 +2,17 @@
 
 mod worker;
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashSet, VecDeque};
 use std::sync::{Condvar, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
+use reenact_profile::Method;
 use reenact_replay::{Coverage, Miss, Observer, OtherCrash, Session};
-use reenact_ui::{Run, Screen};
+use reenact_ui::{Action, Run, Screen};
 
 use self::worker::Worker;
 use crate::sight::Eye;
-use crate::{AppGraph, Error, Goal, Strategy};
+use crate::{AppGraph, Error, Goal, Lead, Strategy};
 
 /// What a search may spend. By default, 30 minutes and any number of actions.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -45,11 +46,14 @@ impl Budget {
 #[non_exhaustive]
 pub enum Ending {
     /// The crash was raised. Nothing is verified yet.
+    #[non_exhaustive]
     Hit {
         /// The index of the session that raised it.
         device: usize,
         /// Its screens and steps since its last clean start.
         run: Run,
+        /// The lead that those began with.
+        lead: Option<Lead>,
     },
     /// It was not.
     Miss(Miss),
@@ -83,6 +87,21 @@ struct State {
     avoided: BTreeSet<String>,
     other_crashes: Vec<(OtherCrash, Run)>,
     runs: Option<Vec<Run>>,
+    leads: VecDeque<Lead>,
+    tracing: bool,
+    /// Every method that has run, where there is no crash to look for.
+    methods: HashSet<Method>,
+    discoveries: Vec<Discovery>,
+}
+
+/// A step that ran methods of the app which no step before it had.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Discovery {
+    /// From a clean start up to that step.
+    pub run: Run,
+    /// The methods that were new.
+    pub methods: Vec<Method>,
 }
 
 impl Search {
@@ -107,6 +126,10 @@ impl Search {
             avoided: BTreeSet::new(),
             other_crashes: Vec::new(),
             runs: None,
+            leads: VecDeque::new(),
+            tracing: false,
+            methods: HashSet::new(),
+            discoveries: Vec::new(),
         };
         Self { goal, budget: Budget::default(), state }
     }
@@ -127,8 +150,24 @@ impl Search {
     /// Starts from what earlier searches learned.
     #[must_use]
     pub fn with_graph(mut self, graph: AppGraph) -> Self {
-        self.state.strategy.recall(&self.goal, &graph);
         self.state.graph = graph;
+        self
+    }
+
+    /// Follows these first, each from a clean start. The strategy goes on from where the last ends.
+    ///
+    /// A lead ends early at a widget that is missing or never to be touched.
+    #[must_use]
+    pub fn with_leads(mut self, leads: impl IntoIterator<Item = Lead>) -> Self {
+        self.state.leads = leads.into_iter().collect();
+        self
+    }
+
+    /// Traces the app's methods where the device can, so that the strategy hears which step
+    /// [ran](crate::Transition::ran) one of the crash's. On a phone that makes each step slower.
+    #[must_use]
+    pub fn tracing_methods(mut self) -> Self {
+        self.state.tracing = self.goal.crash().is_none() || !self.goal.methods().is_empty();
         self
     }
 
@@ -149,6 +188,9 @@ impl Search {
     ) -> Result<Ending, Error> {
         if sessions.is_empty() {
             return Err(Error::NoDevice);
+        }
+        if self.state.started.is_none() {
+            self.prepare(&sessions[0]);
         }
         let state = &mut self.state;
         let started = *state.started.get_or_insert_with(Instant::now);
@@ -176,6 +218,17 @@ impl Search {
         state.ending.take().unwrap_or(Ok(Ending::Miss(Miss::DeviceLost)))
     }
 
+    fn prepare(&mut self, session: &Session) {
+        let can_type = |action: &Action| match action {
+            Action::Type { secret: Some(name), .. } => session.secrets().has(name),
+            _ => true,
+        };
+        if let Some(lead) = self.state.leads.back() {
+            self.goal.adopt_inputs(&lead.steps, can_type);
+        }
+        self.state.strategy.recall(&self.goal, &self.state.graph);
+    }
+
     /// What it has spent, over all devices.
     pub fn cost(&self) -> u64 {
         self.state.cost
@@ -194,6 +247,12 @@ impl Search {
     /// Each stretch from a clean start to the next, if it is [keeping](Self::keeping_runs) them.
     pub fn runs(&self) -> &[Run] {
         self.state.runs.as_deref().unwrap_or_default()
+    }
+
+    /// What a search for [coverage](Goal::coverage) found while
+    /// [tracing methods](Self::tracing_methods), in the order of finding.
+    pub fn discoveries(&self) -> &[Discovery] {
+        &self.state.discoveries
     }
 
     /// The other crashes that it met, each with the shortest run that ended in it.

@@ -1,5 +1,6 @@
 //! The part of a search that decides.
 
+use reenact_profile::Method;
 use reenact_ui::{Offer, Screen, Step};
 
 use crate::sight::Sight;
@@ -15,6 +16,11 @@ pub trait Strategy: Send {
 
     /// Hears what came of the step that it picked.
     fn learn(&mut self, transition: &Transition<'_>) {
+        let _ = transition;
+    }
+
+    /// Hears of a step of a [`Lead`](crate::Lead), which it did not pick.
+    fn watch(&mut self, transition: &Transition<'_>) {
         let _ = transition;
     }
 
@@ -52,6 +58,8 @@ pub struct Turn<'a> {
     pub(crate) sight: &'a Sight,
     pub(crate) device: usize,
     pub(crate) fresh_start: bool,
+    /// A lead has been followed since the clean start.
+    pub(crate) was_led: bool,
     pub(crate) restart_cost: u64,
     pub(crate) random: &'a mut fastrand::Rng,
 }
@@ -102,6 +110,9 @@ pub struct Transition<'a> {
     pub(crate) step: &'a Step,
     pub(crate) after: &'a Sight,
     pub(crate) effect: Effect,
+    pub(crate) ran: &'a [Method],
+    /// It is the first step since a clean start.
+    pub(crate) is_first: bool,
 }
 
 impl<'a> Transition<'a> {
@@ -133,6 +144,19 @@ impl<'a> Transition<'a> {
     /// How it ended.
     pub fn effect(&self) -> Effect {
         self.effect
+    }
+
+    /// Those of the [crash's methods](Goal::methods) that it ran, outermost first. There are none
+    /// unless the search is [tracing methods](crate::Search::tracing_methods).
+    pub fn ran(&self) -> &'a [Method] {
+        self.ran
+    }
+
+    /// How far into the crash's stack it got, from 0 to 1.
+    pub(crate) fn depth(&self) -> f64 {
+        let stack = self.goal.methods();
+        let deepest = stack.iter().rposition(|method| self.ran.contains(method));
+        deepest.map_or(0.0, |place| (place + 1) as f64 / stack.len() as f64)
     }
 }
 

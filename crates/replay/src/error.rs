@@ -28,6 +28,9 @@ pub enum Error {
         /// What was in the way.
         reason: String,
     },
+    /// The app's methods cannot be traced, for this reason.
+    #[error("{0}")]
+    Untraceable(String),
     /// The [`Observer`](crate::Observer) asked to stop.
     #[error("interrupted")]
     Interrupted,

@@ -8,6 +8,8 @@
 //! how often they raise it again. A [`Script`] stores them. An [`Outcome`] is all that a search
 //! for a crash came to, as reports show it.
 //!
+//! [`Session::profile`] also says which of the app's methods each step ran.
+//!
 //! [`export`] writes a script for other tools. With the feature `adb`, the module `record` makes a
 //! script from a person's use of a phone, and `touch` plays raw input events.
 //!
@@ -24,6 +26,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod calls;
 mod error;
 pub mod export;
 mod loops;
@@ -42,7 +45,9 @@ mod session;
 pub mod touch;
 mod verify;
 
+pub use calls::stack_methods;
 pub use error::Error;
+pub use loops::without_detours;
 pub use minimise::{Guide, Minimiser};
 pub use observer::{Observer, Progress};
 pub use outcome::{Conclusion, Coverage, Miss, OtherCrash, Outcome};

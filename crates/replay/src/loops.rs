@@ -17,6 +17,21 @@ struct Visit {
     is_input: bool,
 }
 
+/// Lists of steps that may end as the run did, the shortest first. None has been tried.
+///
+/// The first has no loops and no changes to the device but the last step; the last is the whole run.
+pub fn without_detours(run: &Run) -> Vec<Vec<Step>> {
+    let direct = remove_loops(run, Keep::Conditions);
+    let mut plain = direct.clone();
+    let last = plain.pop();
+    plain.retain(|step| !is_condition(step));
+    plain.extend(last);
+    let whole = run.transitions().map(|(_, step, _)| step.clone()).collect();
+    let mut lists = vec![plain, direct, remove_loops(run, Keep::Input), whole];
+    lists.dedup();
+    lists
+}
+
 /// The run's steps without those that only led back to an earlier screen. The last step stays.
 pub(crate) fn remove_loops(run: &Run, keep: Keep) -> Vec<Step> {
     let transitions: Vec<_> = run.transitions().collect();

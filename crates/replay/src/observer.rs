@@ -22,6 +22,10 @@ impl Observer for () {}
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
 pub enum Progress<'a> {
+    /// The search begins to follow this many known steps, which have this name.
+    Following(&'a str, usize),
+    /// Something went wrong that the work can do without.
+    Warning(&'a str),
     /// The search did a step.
     Searched {
         /// The step.

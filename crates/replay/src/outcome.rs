@@ -26,6 +26,9 @@ pub struct Outcome {
     pub set_up: Vec<Step>,
     /// The steps that raised the crash. With a [miss](Self::miss) they are not verified.
     pub script: Option<Script>,
+    /// The name of the known steps, such as a scenario's, that the search followed on its way to
+    /// the crash.
+    pub lead: Option<String>,
     /// A replay that raised it, with the screens and the device's own trace.
     pub replay: Option<Replay>,
     /// How many of the verifying replays raised it.
@@ -52,6 +55,7 @@ impl Outcome {
             failure: None,
             set_up: Vec::new(),
             script: None,
+            lead: None,
             replay: None,
             replays: Tally::default(),
             search_cost: 0,

@@ -2,6 +2,7 @@
 
 use reenact_crash::{Crash, Kind};
 use reenact_device::Capability;
+use reenact_profile::Profile;
 use reenact_ui::{Action, Detail, Direction, Run, Step};
 
 use crate::secrets::secret_of;
@@ -23,6 +24,14 @@ pub(crate) enum Manner {
     Patient,
     /// As a person would: patient, and scrolling to what is out of view.
     Helpful,
+    /// The same, with the calls that each step makes.
+    Traced,
+}
+
+impl Manner {
+    fn helps(self) -> bool {
+        matches!(self, Self::Helpful | Self::Traced)
+    }
 }
 
 /// A step that was not done, and why.
@@ -34,10 +43,19 @@ impl Session {
     /// It may run on another screen size, so a widget that is out of view is scrolled to, and a tap
     /// that had no effect is repeated if the next widget is missing.
     pub fn replay(&mut self, script: &Script, observer: &dyn Observer) -> Result<Replay, Error> {
+        self.play_script(script, Manner::Helpful, observer)
+    }
+
+    pub(crate) fn play_script(
+        &mut self,
+        script: &Script,
+        manner: Manner,
+        observer: &dyn Observer,
+    ) -> Result<Replay, Error> {
         let set_up =
             if script.set_up().is_empty() { &self.set_up } else { script.set_up() }.to_vec();
         let own = std::mem::replace(&mut self.set_up, set_up);
-        let played = self.play(script.steps(), script.crash(), Manner::Helpful, observer);
+        let played = self.play(script.steps(), script.crash(), manner, observer);
         self.set_up = own;
         let mut replay = played?;
         let ended_in = replay.run.transitions().last().and_then(|(screen, ..)| screen.activity());
@@ -66,7 +84,9 @@ impl Session {
             return Err(Error::Interrupted);
         }
         let mut player = Player::new(self, manner);
-        let mut failure = match player.session.restart() {
+        let traced = manner == Manner::Traced;
+        let restart = if traced { Session::restart_traced } else { Session::restart };
+        let mut failure = match restart(player.session) {
             Err(error @ Error::SetUp { .. }) => Some((0, error.to_string())),
             restarted => restarted.map(|()| None)?,
         };
@@ -77,6 +97,7 @@ impl Session {
             if observer.cancelled() {
                 return Err(Error::Interrupted);
             }
+            player.collect_calls()?;
             failure = player.step(step)?.map(|reason| (index, reason));
         }
         if failure.is_none() && !player.crashed() {
@@ -84,10 +105,11 @@ impl Session {
             let patience = player.session.patience * if slow { ANR_PATIENCE } else { 1 };
             player.session.wait(patience)?;
         }
+        player.collect_calls()?;
         Ok(player.finish(expected, failure))
     }
 
-    pub(crate) fn play_set_up(&mut self) -> Result<(), Error> {
+    pub(crate) fn play_set_up(&mut self, traced: bool) -> Result<(), Error> {
         let steps = self.set_up.clone();
         let may_be_done = !self.device().supports(Capability::ClearData);
         let mut player = Player::new(self, Manner::Helpful);
@@ -98,7 +120,7 @@ impl Session {
             if let Some(reason) = player.step(step)? {
                 if may_be_done {
                     // With its data kept, the app may well be logged in already.
-                    return if index == 0 { Ok(()) } else { player.session.launch() };
+                    return if index == 0 { Ok(()) } else { player.session.launch(traced) };
                 }
                 let description = step.description().to_owned();
                 return Err(Error::SetUp { number: index + 1, description, reason });
@@ -115,11 +137,24 @@ struct Player<'a> {
     screenshots: Vec<Option<Vec<u8>>>,
     /// The step last done. Its screen is recorded only once it has been acted on, and so is whole.
     last: Option<Step>,
+    profile: Option<Box<Profile>>,
 }
 
 impl<'a> Player<'a> {
     fn new(session: &'a mut Session, manner: Manner) -> Self {
-        Self { session, manner, run: Run::new(), screenshots: Vec::new(), last: None }
+        Self { session, manner, run: Run::new(), screenshots: Vec::new(), last: None, profile: None }
+    }
+
+    /// The first calls are the launch's, and each later lot is a step's.
+    fn collect_calls(&mut self) -> Result<(), Error> {
+        if self.manner == Manner::Traced {
+            let calls = self.session.take_calls()?;
+            match &mut self.profile {
+                Some(profile) => profile.push_step(&calls),
+                None => self.profile = Some(Box::new(calls)),
+            }
+        }
+        Ok(())
     }
 
     fn crashed(&self) -> bool {
@@ -128,11 +163,11 @@ impl<'a> Player<'a> {
 
     fn step(&mut self, step: &Step) -> Result<Obstacle, Error> {
         let mut located = self.look_for(step)?;
-        let is_patient = matches!(self.manner, Manner::Patient | Manner::Helpful);
+        let is_patient = self.manner == Manner::Patient || self.manner.helps();
         if located.is_none() && is_patient && self.repeat_lost_tap()? {
             located = self.look_for(step)?;
         }
-        if located.is_none() && self.manner == Manner::Helpful {
+        if located.is_none() && self.manner.helps() {
             located = self.scroll_to(step)?;
         }
         match located {
@@ -153,7 +188,7 @@ impl<'a> Player<'a> {
         let outside = self.session.place() == Place::Outside;
         let leaves = matches!(step.action(), Action::Key { key } if *key == reenact_ui::Key::BACK);
         // A recorded script may pass through a file picker, but only by naming what it touches.
-        let invited = self.manner == Manner::Helpful && step.selector().is_some();
+        let invited = self.manner.helps() && step.selector().is_some();
         if outside && !leaves && !invited { None } else { step.locate(self.session.screen()) }
     }
 
@@ -233,6 +268,7 @@ impl<'a> Player<'a> {
         };
         let crash = same.or(crashes.first()).cloned();
         let failure = failure.filter(|_| verdict == Verdict::StepFailed);
-        Replay { verdict, run: self.run, screenshots: self.screenshots, crash, failure }
+        let Self { run, screenshots, profile, .. } = self;
+        Replay { verdict, run, screenshots, crash, failure, profile }
     }
 }

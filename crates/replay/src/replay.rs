@@ -27,6 +27,7 @@ pub struct Replay {
     pub(crate) screenshots: Vec<Option<Vec<u8>>>,
     pub(crate) crash: Option<Crash>,
     pub(crate) failure: Option<(usize, String)>,
+    pub(crate) profile: Option<Box<reenact_profile::Profile>>,
 }
 
 impl Replay {

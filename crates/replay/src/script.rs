@@ -7,9 +7,13 @@
 //!
 //! Optional: `set_up`, steps to do after each launch; `activity`, where the last step is done;
 //! `crash`, what it raises, as `reenact crash --json` prints one; `launcher`, the activity that
-//! starts the app; `replays`, how often a flaky crash came; and `events`, the lines of a `getevent` log of the touches behind the steps.
+//! starts the app; `replays`, how often a flaky crash came; `events`, the lines of a `getevent` log
+//! of the touches behind the steps; and `event_ends_us`, the time in that log at which each step
+//! ends.
 
+use std::ops::Range;
 use std::path::Path;
+use std::time::Duration;
 
 use reenact_crash::Crash;
 use reenact_files::Format;
@@ -36,6 +40,8 @@ pub struct Script {
     launcher: Option<String>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     events: Vec<String>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    event_ends_us: Vec<u64>,
     #[serde(skip_serializing_if = "Option::is_none")]
     replays: Option<Tally>,
 }
@@ -54,6 +60,7 @@ impl Script {
             crash: None,
             launcher: None,
             events: Vec::new(),
+            event_ends_us: Vec::new(),
             replays: None,
         }
     }
@@ -82,10 +89,27 @@ impl Script {
         Self { launcher: Some(launcher.into()), ..self }
     }
 
-    /// Keeps the `getevent` log of the touches that the steps were lifted from.
+    /// Keeps the `getevent` log of the touches that the steps were lifted from, and for each step the
+    /// time from the log's first event to the step's last.
     #[must_use]
-    pub fn with_events(self, log: &str) -> Self {
-        Self { events: log.lines().map(str::to_owned).collect(), ..self }
+    pub fn with_events(self, log: &str, ends: impl IntoIterator<Item = Duration>) -> Self {
+        let event_ends_us = ends.into_iter().map(|end| end.as_micros() as u64).collect();
+        Self { events: log.lines().map(str::to_owned).collect(), event_ends_us, ..self }
+    }
+
+    /// Replaces the steps with as many that do the same, in other words or by other selectors.
+    #[must_use]
+    pub fn map_steps(mut self, mut change: impl FnMut(usize, Step) -> Step) -> Self {
+        self.steps = self.steps.into_iter().enumerate().map(|(at, it)| change(at, it)).collect();
+        self
+    }
+
+    /// The stretch of the [events](Self::events) that the step at this index was lifted from. It is
+    /// empty for a step that has none, such as typing a secret.
+    pub fn event_times(&self, step: usize) -> Option<Range<Duration>> {
+        let ends = self.event_ends_us.get(..=step)?;
+        let start = step.checked_sub(1).map_or(0, |earlier| ends[earlier]);
+        Some(Duration::from_micros(start)..Duration::from_micros(ends[step]))
     }
 
     /// The activity that starts the app.

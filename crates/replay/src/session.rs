@@ -17,8 +17,8 @@ const GLITCHES: usize = 4;
 ///
 /// The [cost](Self::cost) is counted here, where no strategy can bend it.
 pub struct Session {
-    device: Box<dyn Device>,
-    mapping: Option<Arc<Mapping>>,
+    pub(crate) device: Box<dyn Device>,
+    pub(crate) mapping: Option<Arc<Mapping>>,
     pub(crate) secrets: Secrets,
     pub(crate) set_up: Vec<Step>,
     pub(crate) patience: Duration,
@@ -122,15 +122,20 @@ impl Session {
 
     /// Makes a clean start, and plays the set-up steps.
     pub fn restart(&mut self) -> Result<(), Error> {
-        self.launch()?;
-        self.play_set_up()
+        self.launch(false)?;
+        self.play_set_up(false)
     }
 
-    pub(crate) fn launch(&mut self) -> Result<(), Error> {
+    pub(crate) fn launch(&mut self, traced: bool) -> Result<(), Error> {
+        self.crashes.clear();
+        let started =
+            self.insist(|device| if traced { device.restart_traced() } else { device.restart() });
+        if let (true, Err(Error::Device(reenact_device::Error::Refused(why)))) = (traced, &started) {
+            return Err(Error::Untraceable(why.clone()));
+        }
         self.cost += u64::from(self.launched) * Self::RESTART_COST;
         self.launched = true;
-        self.crashes.clear();
-        self.insist(|device| device.restart())
+        started
     }
 
     /// Does a step that is [located](Step::locate) on the current screen.
@@ -216,5 +221,12 @@ impl Session {
             let retraced = self.mapping.as_ref().map(|mapping| mapping.retrace(&crash));
             self.crashes.push(self.secrets.hide_in(retraced.unwrap_or(crash)));
         }
+    }
+}
+
+impl std::fmt::Debug for Session {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let mut fields = f.debug_struct("Session");
+        fields.field("device", &self.device.name()).field("cost", &self.cost).finish_non_exhaustive()
     }
 }

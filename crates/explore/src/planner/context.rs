@@ -103,3 +103,13 @@ pub(super) fn bit_of(action: &Action) -> u8 {
         _ => 0,
     }
 }
+
+/// Whether the action sets its bit, rather than clearing it.
+pub(super) fn switches_on(action: &Action) -> bool {
+    !matches!(
+        action,
+        Action::DarkMode { on: false }
+            | Action::Offline { on: false }
+            | Action::Rotate { orientation: Orientation::Portrait }
+    )
+}

@@ -6,6 +6,7 @@ use reenact_ui::{Action, Flag, Screen};
 
 use super::context::Context;
 use super::map::{Map, MoveId, NodeId, Target};
+use crate::Transition;
 
 #[derive(Default)]
 pub(super) struct Cursor {
@@ -40,6 +41,17 @@ impl Cursor {
 
     pub(super) fn context(&self) -> Context {
         Context { device: self.device, filling: self.filling().map(|filling| filling as u32) }
+    }
+
+    /// Makes it as if a lead's step had been planned. What a lead types is a form's first filling.
+    pub(super) fn take_as_own(&mut self, map: &Map, transition: &Transition<'_>) {
+        let (sight, step, node) = (transition.before, transition.step(), &map.nodes[self.here()]);
+        if let (Action::Type { .. }, Some(filling)) = (step.action(), node.fillings.clone().next()) {
+            let (activity, remaining) = (node.activity, VecDeque::new());
+            self.form = Some(Form { filling, activity, remaining, echo: None });
+        }
+        let slot = sight.offer_of(step).and_then(|it| map.slot_of(self.here(), sight.names[it].key));
+        self.doing = slot.map(|slot| (slot, self.context()));
     }
 
     pub(super) fn arrive(&mut self, map: &Map, node: NodeId, screen: &Screen) {

@@ -4,7 +4,7 @@ use reenact_ui::{Action, Detail, Key, Screen};
 use rustc_hash::FxHashMap;
 
 use super::Planner;
-use super::context::{BLOCKING, Context, bit_of};
+use super::context::{BLOCKING, Context, bit_of, switches_on};
 use super::cursor::{Cursor, has_in_field};
 use super::map::{Act, Edge, Map, NodeId, Target};
 use crate::sight::{Eye, Sight};
@@ -40,6 +40,7 @@ impl Planner {
             // Offline, a move that does nothing has not shown what it does otherwise.
             let shown = cursor.device & BLOCKING == 0 || target != Target::Node(here);
             map.note_try(here, slot, cursor.context(), intended);
+            map.note_depth(here, slot, transition.depth());
             if shown {
                 map.note_edge(here, slot, target, cursor.filling(), transition.before, reward);
             }
@@ -48,7 +49,7 @@ impl Planner {
         if effect == Effect::Refused {
             self.contexts.0.iter_mut().for_each(|belief| belief.context.device &= !bit);
         } else {
-            cursor.device ^= bit;
+            cursor.device = cursor.device & !bit | if switches_on(action) { bit } else { 0 };
         }
         if *action == (Action::Key { key: Key::BACK }) {
             self.back.learn(map, &cursor.stack, target);
@@ -120,6 +121,14 @@ impl Map {
             made.tries.add(context);
             slot.tries.add(context);
         }
+    }
+
+    /// A move that runs part of the crash's stack is a condition, a row or a neighbour away from it.
+    fn note_depth(&mut self, node: NodeId, slot: usize, depth: f64) {
+        let node = &mut self.nodes[node];
+        let family = &mut self.families[self.moves[node.slots[slot].id].family];
+        family.depth = family.depth.max(depth);
+        node.affinity = node.affinity.max(depth);
     }
 
     fn note_edge(

@@ -91,6 +91,8 @@ pub(super) struct Family {
     pub(super) q: f64,
     pub(super) tries: Tries,
     pub(super) enters_page: bool,
+    /// How far into the crash's stack a member has been seen to get, from 0 to 1.
+    pub(super) depth: f64,
 }
 
 /// A move on one screen.

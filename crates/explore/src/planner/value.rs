@@ -15,6 +15,8 @@ const AFFINITY: f64 = 10.0;
 const KINSHIP: f64 = 4.0;
 /// Arriving on the page raises the crash, where the trace shows its creation and where not.
 const ENTER: f64 = 2.0;
+/// A move that has run the crash's innermost method raises it in a context not yet tried.
+const RAN_STACK: f64 = 20.0;
 /// A move does something else on another screen than where it was tried.
 const ELSEWHERE_HIT: f64 = 0.01;
 const ELSEWHERE_OPEN: f64 = 0.02;
@@ -105,7 +107,8 @@ impl Appraiser<'_> {
         let failed = slot.hit > 1.0 && !sends && (tries.anywhere > 0 || belief.hit < 0.05);
         let named = if failed { slot.hit.powf(DOUBT) } else { slot.hit };
         let entry = if family.enters_page && self.crashes_on_entry { ENTER } else { 0.0 };
-        let odds = (named * stakes.hit + entry) * if sends { SUBMIT_HIT } else { 1.0 };
+        let ran = RAN_STACK * family.depth.powi(2);
+        let odds = (named * stakes.hit + entry + ran) * if sends { SUBMIT_HIT } else { 1.0 };
         let fatigue = 1.0 + ROW_FATIGUE * f64::from(family.tries.get(belief.context));
         let elsewhere =
             if slot.submits && stakes.combines { COMBINATION_HIT } else { ELSEWHERE_HIT };

@@ -1,14 +1,18 @@
 //! One device's share of a search.
 
+mod leads;
+mod tracing;
+
 use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
+use reenact_profile::Method;
 use reenact_replay::{Miss, Observer, OtherCrash, Place, Progress, Session};
 use reenact_ui::{Action, Key, Run, Step};
 
 use super::{Ending, State};
 use crate::sight::Sight;
-use crate::{Choice, Effect, Goal, Transition, Turn};
+use crate::{Choice, Effect, Goal, Lead, Strategy, Transition, Turn};
 
 /// Back leaves a browser or a picker. If this many do not, a restart is surer.
 const MOST_BACKS: u32 = 2;
@@ -90,6 +94,11 @@ pub(super) struct Worker<'a, 'b> {
     refusals: u32,
     unchanged: u32,
     reads_early: bool,
+    /// The lead that has been followed since the clean start.
+    lead: Option<Lead>,
+    is_traced: bool,
+    /// The crash's methods that the last step ran.
+    ran: Vec<Method>,
 }
 
 impl<'a, 'b> Worker<'a, 'b> {
@@ -105,6 +114,9 @@ impl<'a, 'b> Worker<'a, 'b> {
             refusals: 0,
             unchanged: 0,
             reads_early: false,
+            lead: None,
+            is_traced: false,
+            ran: Vec::new(),
         }
     }
 
@@ -136,6 +148,8 @@ impl<'a, 'b> Worker<'a, 'b> {
             if !self.session.crashes().is_empty() {
                 self.note_crashes()?;
                 self.restart()?;
+            } else if let Some(lead) = self.next_lead() {
+                self.follow(lead)?;
             } else if self.session.place() == Place::Outside {
                 let last = self.run.entries().last().and_then(|(step, _)| step.as_ref());
                 // Where Back led out of the app, more of it will not lead in.
@@ -161,8 +175,8 @@ impl<'a, 'b> Worker<'a, 'b> {
         let state = &mut **guard;
         let (goal, sight, fresh_start) = (crew.goal, &self.sight, self.fresh_start);
         let restart_cost = self.session.restart_cost();
-        let mut turn =
-            Turn { goal, sight, device, fresh_start, restart_cost, random: &mut state.random };
+        let (was_led, random) = (self.lead.is_some(), &mut state.random);
+        let mut turn = Turn { goal, sight, device, fresh_start, was_led, restart_cost, random };
         let choice = state.strategy.choose(&mut turn);
         (self.fresh_start, self.false_starts) = (false, 0);
         let step = match choice {
@@ -176,8 +190,18 @@ impl<'a, 'b> Worker<'a, 'b> {
             _ => return self.rest(guard),
         };
         drop(guard);
+        self.attempt(&step, |strategy, transition| strategy.learn(transition)).map(drop)
+    }
 
-        let before = self.sight.clone();
+    /// Does a step, unless its widget is missing or forbidden, and tells the strategy.
+    fn attempt(
+        &mut self,
+        step: &Step,
+        tell: fn(&mut dyn Strategy, &Transition<'_>),
+    ) -> Result<Effect, Stop> {
+        let (crew, device, goal) = (self.crew, self.device, self.crew.goal);
+        let (before, is_first) = (self.sight.clone(), self.run.entries().len() == 1);
+        self.ran.clear();
         let touches = matches!(step.action(), Action::Tap | Action::LongPress);
         let allowed = |step: &Step| {
             let under = step.point().and_then(|point| before.screen.receiver(step.action(), point));
@@ -188,8 +212,9 @@ impl<'a, 'b> Worker<'a, 'b> {
         self.refusals = if effect == Effect::Refused { self.refusals + 1 } else { 0 };
 
         let mut state = crew.lock();
-        let (before, after, step) = (&before, &self.sight, &step);
-        state.strategy.learn(&Transition { goal, device, before, step, after, effect });
+        let (before, after, ran) = (&before, &self.sight, &self.ran[..]);
+        let transition = Transition { goal, device, before, step, after, effect, ran, is_first };
+        tell(&mut *state.strategy, &transition);
         if effect == Effect::Stayed {
             state.graph.note(before, step, after);
         }
@@ -200,7 +225,7 @@ impl<'a, 'b> Worker<'a, 'b> {
             cost: state.cost,
             screens: state.places.len(),
         });
-        Ok(())
+        Ok(effect)
     }
 
     /// Waits for another device to find something new, or ends the search if none can.
@@ -226,9 +251,11 @@ impl<'a, 'b> Worker<'a, 'b> {
             state.failure = Some("the app does not stay on the screen after its launch".to_owned());
             return Err(self.crew.end(&mut state, Ending::Miss(Miss::Exhausted)));
         }
-        self.spend(self.session.restart_cost(), Session::restart)?;
+        self.lead = None;
+        self.launch()?;
         self.settle(false)?;
         self.look(None);
+        self.note_calls()?;
         self.fresh_start = true;
         if self.session.crashes().is_empty() && self.session.place() != Place::Outside {
             self.crew.lock().graph.note_start(&self.sight);
@@ -245,6 +272,7 @@ impl<'a, 'b> Worker<'a, 'b> {
         }
         self.settle(*self.session.screen() == self.sight.screen)?;
         self.look(Some(step));
+        self.note_calls()?;
         Ok(match self.session.place() {
             _ if !self.session.crashes().is_empty() => Effect::Crashed,
             Place::Outside => Effect::Left,
@@ -311,7 +339,8 @@ impl<'a, 'b> Worker<'a, 'b> {
         let mut state = self.crew.lock();
         let (crashes, wanted) = (self.session.crashes(), self.crew.goal.crash());
         if crashes.iter().any(|crash| wanted.is_some_and(|wanted| wanted.is_same(crash))) {
-            let hit = Ending::Hit { device: self.device, run: self.run.clone() };
+            let (run, lead) = (self.run.clone(), self.lead.clone());
+            let hit = Ending::Hit { device: self.device, run, lead };
             return Err(self.crew.end(&mut state, hit));
         }
         for crash in crashes {

@@ -14,7 +14,7 @@ const LEARNING_RATE: f64 = 0.1;
 const DISCOUNT: f64 = 0.9;
 
 // The paper gives no values for these. They are the best found on the suite.
-const CRASH_PAGE_REWARD: f64 = 5.0;
+const CRASH_REWARD: f64 = 5.0;
 const NEW_STATE_REWARD: f64 = 0.5;
 const DUPLICATE_PENALTY: f64 = 4.0;
 const FAILURE_PENALTY: f64 = 100.0;
@@ -27,8 +27,9 @@ const RESTART_AFTER: u32 = 7;
 
 /// The paper's method: the sum of two scorers and a Q-value, taken ε-greedily.
 ///
-/// Its actions are tap, long press, type and rotate. The paper's reward for running a method of
-/// the trace needs an instrumented app, so only reaching the crash's page earns the large reward.
+/// Its actions are tap, long press, type and rotate. Reaching the crash's page earns the large
+/// reward. So does running a method of its stack, where the search is
+/// [tracing methods](crate::Search::tracing_methods).
 pub struct Paper {
     scorers: Vec<Box<dyn Scorer>>,
     /// For each state, each action's score and Q-value.
@@ -137,6 +138,11 @@ impl Strategy for Paper {
     fn learn(&mut self, transition: &Transition<'_>) {
         let goal = transition.goal();
         let failed = transition.effect() != Effect::Stayed;
+        let doing = self.devices.entry(transition.device()).or_default().doing;
+        let row = self.table.get(&state_of(transition.before));
+        // Were it earned again, the search would repeat one handler for ever.
+        let ran_method = !transition.ran().is_empty()
+            && row.and_then(|row| row.get(&doing)).is_none_or(|entry| !entry.tried);
         let (reward, future) = if failed {
             (-FAILURE_PENALTY, 0.0)
         } else {
@@ -146,7 +152,8 @@ impl Strategy for Paper {
             let next = self.note(goal, transition.after);
             let future = self.table[&next].values().map(|entry| entry.q).reduce(f64::max);
             let novelty = if is_new { NEW_STATE_REWARD } else { -DUPLICATE_PENALTY };
-            (novelty + if arrived { CRASH_PAGE_REWARD } else { 0.0 }, future.unwrap_or(0.0))
+            let bonus = if arrived || ran_method { CRASH_REWARD } else { 0.0 };
+            (novelty + bonus, future.unwrap_or(0.0))
         };
         let walk = self.devices.entry(transition.device()).or_default();
         let row = self.table.entry(state_of(transition.before)).or_default();

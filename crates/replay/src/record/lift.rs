@@ -1,5 +1,7 @@
 //! From gestures and screens to steps.
 
+use std::time::Duration;
+
 use reenact_getevent::{Gesture, Kind};
 use reenact_ui::{
     Action, Detail, Direction, Flag, Key, Orientation, Point, Rect, Run, Screen, Step, Zoom,
@@ -16,7 +18,7 @@ use crate::{Place, Script};
 const DOUBLE_TAP_US: i64 = 300_000;
 
 pub(super) fn lift(capture: &Capture) -> Recorded {
-    let Lifter { passwords, done, kept, doubts, .. } = Lifter::run(capture);
+    let Lifter { passwords, done, ends, kept, doubts, .. } = Lifter::run(capture);
     let (mut run, mut steps) = (Run::new(), Vec::<Step>::new());
     for (screen, step) in done {
         run.push(steps.last().cloned(), screen);
@@ -27,7 +29,7 @@ pub(super) fn lift(capture: &Capture) -> Recorded {
     run.push(steps.last().cloned(), last.map(|it| passwords.hidden(it)).unwrap_or_default());
 
     let script =
-        Script::new(capture.app.package(), steps).with_events(&events::log(capture, &kept));
+        Script::new(capture.app.package(), steps).with_events(&events::log(capture, &kept), ends);
     let script = capture.app.launcher().into_iter().fold(script, Script::with_launcher);
     let crash = reenact_crash::scan_log(&capture.log).into_iter().take(1);
     let script = crash.map(|it| passwords.shown.hide_in(it)).fold(script, Script::with_crash);
@@ -43,6 +45,8 @@ struct Lifter<'a> {
     passwords: Passwords,
     /// Each step, with the screen that it was done on.
     done: Vec<(Screen, Step)>,
+    /// Where in the raw events each of those steps ends.
+    ends: Vec<Duration>,
     /// The gestures whose raw events give nothing away.
     kept: Vec<&'a Gesture>,
     doubts: Vec<String>,
@@ -59,6 +63,7 @@ impl<'a> Lifter<'a> {
             capture,
             passwords,
             done,
+            ends: Vec::new(),
             kept,
             doubts,
             tapped_field: None,
@@ -315,6 +320,10 @@ impl<'a> Lifter<'a> {
         // Other apps' screens are their owner's business.
         let screen =
             if self.is_outside(screen) { Screen::default() } else { self.passwords.hidden(screen) };
+        self.ends.truncate(self.done.len());
+        let start = self.kept.first().and_then(|first| first.start_us()).unwrap_or(0);
+        let end = self.kept.last().and_then(|last| last.end_us()).unwrap_or(0);
+        self.ends.push(Duration::from_micros(end.saturating_sub(start)));
         self.done.push((screen, step));
     }
 
