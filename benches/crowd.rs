@@ -28,7 +28,7 @@ fn main() {
 fn throughput() {
     let mut criterion = Criterion::default().sample_size(10).configure_from_args();
     for labels in [2, 10, 5000] {
-        let answers = SimulatedCrowd::new(20_000).workers(500).labels(labels).answers();
+        let answers = SimulatedCrowd::new(20_000).with_workers(500).with_labels(labels).answers();
         let mut csv = Vec::new();
         write_csv(&answers, &mut csv).expect("room in memory");
         let mut group = criterion.benchmark_group(format!("crowd/{labels}_labels"));
@@ -50,7 +50,7 @@ fn ten_million() {
     let scratch = tempfile::tempdir().expect("a temporary folder");
     let path = scratch.path().join("answers.csv");
     for labels in [5, 5000] {
-        let crowd = SimulatedCrowd::new(2_000_000).workers(20_000).labels(labels);
+        let crowd = SimulatedCrowd::new(2_000_000).with_workers(20_000).with_labels(labels);
         reenact::files::write_with(&path, |file| write_csv(&crowd.answers(), file))
             .expect("a scratch file");
         println!("10,000,000 answers, {labels} labels:");

@@ -6,7 +6,7 @@
 use reenact::crowd::{Answers, Method, Share, SimulatedCrowd, Stopping};
 
 fn main() {
-    let crowd = SimulatedCrowd::new(1000).workers(100).labels(4).answers_per_task(7);
+    let crowd = SimulatedCrowd::new(1000).with_workers(100).with_labels(4).with_answers_per_task(7);
     let (answers, truth) = (crowd.answers(), crowd.truth());
     let show = |name: &str, answers: &Answers, method| {
         let accuracy = answers.aggregate(method).accuracy(&truth).unwrap_or_default();

@@ -29,7 +29,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         let run = patrol.walk(&mut faulty, &())?;
         if let Some(violation) = oracle.check(&run).violations().first() {
             let mut finding = Finding::new(violation.clone(), &run, &faulty);
-            finding.minimise(&run, &oracle, &mut faulty, &())?;
+            finding.minimise(&oracle, &mut faulty, &())?;
             println!("{}", finding.violation());
             for (number, step) in (1..).zip(finding.script().steps()) {
                 println!("  {number}. {}", step.description());

@@ -28,16 +28,18 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 
-use crate::crowd::review::{Choice, Decision, Decisions, Kind, Task};
-use crate::oracle::{Invariant, Oracle, Scene, Source, Status, Violation};
+use crate::crowd::review::{Choice, Decision, Decisions, Kind, Skipped, Task};
+use crate::oracle::{Invariant, Judgement, Oracle, Scene, Source, Status, Violation};
 use crate::ui::Run;
 
 /// Makes tasks from one oracle. A task has its invariant's id, so a batch takes one for each.
 #[derive(Debug)]
 pub struct TaskMaker<'a> {
     oracle: &'a Oracle,
+    /// The states to ask about, or none for all.
+    states: Vec<String>,
     /// Training runs by name. Nothing for one that could not be read.
     runs: BTreeMap<String, Option<Run>>,
 }
@@ -45,12 +47,33 @@ pub struct TaskMaker<'a> {
 impl<'a> TaskMaker<'a> {
     /// Training runs are read when they are needed, from the paths that the oracle names.
     pub fn new(oracle: &'a Oracle) -> Self {
-        Self { oracle, runs: BTreeMap::new() }
+        Self { oracle, states: Vec::new(), runs: BTreeMap::new() }
     }
 
     /// Supplies a training run that is not on disk under its name.
     pub fn add_run(&mut self, name: &str, run: Run) {
         self.runs.insert(name.to_owned(), Some(run));
+    }
+
+    /// Keeps [`unreviewed`](Self::unreviewed) and [`broken`](Self::broken) to these
+    /// [states](Oracle::states).
+    #[must_use]
+    pub fn with_states(self, states: impl IntoIterator<Item: Into<String>>) -> Self {
+        Self { states: states.into_iter().map(Into::into).collect(), ..self }
+    }
+
+    /// A task for each invariant that nobody has reviewed yet.
+    pub fn unreviewed(&mut self) -> Vec<Task> {
+        let open = self.oracle.invariants().iter().filter(|it| it.status() == Status::Learned);
+        open.filter_map(|it| self.wants(it).then(|| self.invariant(it))).collect()
+    }
+
+    /// A task for each invariant that these runs break, which shows its first violation.
+    pub fn broken(&mut self, runs: &[Judgement]) -> Vec<Task> {
+        let mut seen = HashSet::new();
+        let all = runs.iter().flat_map(Judgement::violations);
+        let first = all.filter(|it| seen.insert(it.invariant().id()));
+        first.filter_map(|it| self.wants(it.invariant()).then(|| self.violation(it))).collect()
     }
 
     /// Asks whether the invariant should hold, and shows a place where it did.
@@ -81,6 +104,10 @@ impl<'a> TaskMaker<'a> {
     /// The training runs that could not be read, so that some tasks lack their example.
     pub fn missing_runs(&self) -> impl Iterator<Item = &str> {
         self.runs.iter().filter(|(_, run)| run.is_none()).map(|(name, _)| name.as_str())
+    }
+
+    fn wants(&self, invariant: &Invariant) -> bool {
+        self.states.is_empty() || self.states.iter().any(|state| state == invariant.state())
     }
 
     fn example(&mut self, invariant: &Invariant) -> Option<Scene> {
@@ -122,8 +149,8 @@ fn with_scene(task: Task, _place: &str, _scene: &Scene) -> Task {
 pub struct Applied {
     /// The ids of the invariants that were decided on, with the status that each has now.
     pub changed: Vec<(String, Status)>,
-    /// The ids of those whose decision could not be carried out, each with the reason.
-    pub skipped: Vec<(String, &'static str)>,
+    /// The decisions that could not be carried out.
+    pub skipped: Vec<Skipped>,
 }
 
 /// Confirms what is fine, mutes what should be removed, and corrects what should be replaced.
@@ -140,7 +167,7 @@ pub fn apply(decisions: &Decisions, oracle: &mut Oracle) -> Applied {
         };
         match carry_out(decision, status, oracle) {
             Ok(()) => applied.changed.push((decision.question.clone(), status)),
-            Err(reason) => applied.skipped.push((decision.question.clone(), reason)),
+            Err(reason) => applied.skipped.push(decision.skipped(reason)),
         }
     }
     applied

@@ -31,7 +31,7 @@ fn faulty_runs(bug: &PlantedBug, count: usize) -> Vec<Run> {
 }
 
 fn learn(method: Method, runs: &[Run]) -> Oracle {
-    let mut learner = Learner::with_method(method);
+    let mut learner = Learner::for_method(method);
     runs.iter().for_each(|run| learner.add("", run));
     learner.oracle().unwrap()
 }
@@ -100,9 +100,24 @@ fn a_patrol_finds_a_wrong_total_and_cuts_its_steps_to_two() {
     let run = faulty_runs(bug, 1).remove(0);
     let mut session = Session::new(Demo::sound().with_bug(bug));
     let mut finding = Finding::new(oracle.check(&run).violations()[0].clone(), &run, &session);
-    finding.minimise(&run, &oracle, &mut session, &()).unwrap();
+    finding.minimise(&oracle, &mut session, &()).unwrap();
     assert_eq!(finding.violation().invariant().words(), "On SplitActivity, total = tip + amount.");
     assert_eq!((finding.script().steps().len(), finding.hits(), finding.tries()), (2, 3, 3));
+}
+
+#[test]
+fn a_patrol_signs_in_with_the_configs_input_and_secret() {
+    let config = reenact::explore::Config::new()
+        .input("email", demo::EMAIL)
+        .secret("password", demo::PASSWORD);
+    let mut session = config.equip(Session::new(Demo::sound()));
+    let mut patrol = Patrol::new().with_config(config);
+    let signs_in = |run: &Run| {
+        let mut activities = run.entries().iter().filter_map(|(_, screen)| screen.activity());
+        activities.any(|activity| activity.ends_with("AccountActivity"))
+    };
+    let run = (0..50).map(|_| patrol.walk(&mut session, &()).unwrap()).find(signs_in).unwrap();
+    assert!(!format!("{run:?}").contains(demo::PASSWORD));
 }
 
 /// Thirty steps, each any offer of the screen or Back.

@@ -65,7 +65,7 @@ fn inputs(scratch: &Path) -> Vec<PathBuf> {
     let mut paths: Vec<_> = sets.filter(|path| path.exists()).collect();
     paths.sort();
     if paths.is_empty() {
-        let answers = SimulatedCrowd::new(10_000).workers(200).labels(4).answers();
+        let answers = SimulatedCrowd::new(10_000).with_workers(200).with_labels(4).answers();
         let rows: String =
             answers.iter().map(|it| format!("{},{},{}\n", it.task, it.worker, it.label)).collect();
         paths.push(scratch.join("simulated/answers.csv"));

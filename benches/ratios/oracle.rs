@@ -41,8 +41,8 @@ pub(crate) fn run(ratios: &Ratios) {
 }
 
 fn mine(path: &Path) -> Found {
-    let trace = std::fs::read(path).expect("the trace is read");
-    let laws = Miner::new().mine(&daikon::read(&trace).expect("a sound trace")[0].1);
+    let trace = std::fs::File::open(path).expect("the trace is opened");
+    let laws = Miner::new().mine(&daikon::read(trace).expect("a sound trace")[0].1);
     laws.iter().map(|law| law.variables().into_iter().map(str::to_owned).collect()).collect()
 }
 

@@ -30,6 +30,15 @@ pub(crate) fn mapping(path: &Path) -> anyhow::Result<Mapping> {
     Mapping::parse(read(path, Mapping::MAX_BYTES)?).with_context(|| name(path))
 }
 
+/// An input may not be possible to make again, so a slip in `--out` must not replace one.
+pub(crate) fn keep(inputs: impl IntoIterator<Item: AsRef<Path>>, out: &Path) -> anyhow::Result<()> {
+    let Ok(target) = out.canonicalize() else { return Ok(()) };
+    if inputs.into_iter().any(|input| input.as_ref().canonicalize().is_ok_and(|it| it == target)) {
+        bail!("writing {} would replace the input", out.display());
+    }
+    Ok(())
+}
+
 /// What messages call the input.
 pub(crate) fn name(path: &Path) -> String {
     if is_stdin(path) { "standard input".to_owned() } else { path.display().to_string() }

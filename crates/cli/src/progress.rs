@@ -54,6 +54,10 @@ impl Observer for Spinner<'_> {
             Progress::OtherCrash(crash) => {
                 self.note(format_args!("met another crash: {}", crash.title()))
             }
+            Progress::Following(name, steps) => {
+                self.show(|| format!("Trying the {steps} steps of {name}"));
+            }
+            Progress::Warning(warning) => self.bar.suspend(|| self.output.warn(warning)),
             Progress::DeviceLost(name, why) => self.note(format_args!("lost {name}: {why}")),
             _ => {}
         }

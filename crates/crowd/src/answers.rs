@@ -11,7 +11,9 @@ use crate::table::{Columns, Table};
 use crate::{Error, Role, Warning};
 
 /// Keeps every index within 32 bits.
-const MAX_ANSWERS: usize = 1_000_000_000;
+const CAPACITY: usize = 1_000_000_000;
+/// The most that are read from tables.
+const MAX_ANSWERS: usize = 16_000_000;
 
 /// Answers to tasks, with at most one from each worker to each task.
 ///
@@ -102,7 +104,7 @@ impl Answers {
 }
 
 /// Collects [`Answers`], one at a time or from any number of tables.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct AnswersBuilder {
     tasks: Names,
     workers: Names,
@@ -123,7 +125,7 @@ impl AnswersBuilder {
     /// # Panics
     /// Past a thousand million answers.
     pub fn add(&mut self, task: &str, worker: &str, label: &str) -> &mut Self {
-        assert!(self.rows.len() < MAX_ANSWERS, "more than {MAX_ANSWERS} answers");
+        assert!(self.rows.len() < CAPACITY, "more than {CAPACITY} answers");
         let vote = Vote { worker: self.workers.add(worker), label: self.labels.add(label) };
         // Most files have a task's answers together, which saves a look-up in the largest table.
         let last = self.rows.last().map(|row| row.0);
@@ -142,7 +144,10 @@ impl AnswersBuilder {
     ///
     /// It may have commas, semicolons, tabs or bars, any encoding that `reenact-files` reads, a
     /// title above the header, blank rows, other columns and stray spaces. A row without a label
-    /// is left out, with a warning. A row may have up to 16 MiB.
+    /// is left out, with a warning. Full-width letters and digits are read as ASCII.
+    ///
+    /// A row may have 16 MiB. There may be 16 million answers in all, whose different tasks,
+    /// workers and labels take up to 256 MiB.
     pub fn read_csv(&mut self, reader: impl Read, columns: &Columns) -> Result<(), Error> {
         let table = Table::open(reader, columns, [Role::Task, Role::Worker, Role::Label], 3)?;
         table.for_each(|row| {
@@ -152,8 +157,12 @@ impl AnswersBuilder {
             } else if task.is_empty() || worker.is_empty() {
                 let role = if task.is_empty() { Role::Task } else { Role::Worker };
                 return Err(row.error(format!("the answer {} has no {role}", quoted(label))));
-            } else if self.rows.len() == MAX_ANSWERS {
-                return Err(row.error(format!("more than the limit of {MAX_ANSWERS} answers")));
+            } else if self.rows.len() >= MAX_ANSWERS {
+                return Err(row.error("more than the limit of 16 million answers".into()));
+            } else if self.tasks.bytes() + self.workers.bytes() + self.labels.bytes()
+                > Names::MAX_BYTES
+            {
+                return Err(row.error("the different names pass the limit of 256 MiB".into()));
             } else {
                 self.add(task, worker, label);
             }
@@ -202,6 +211,7 @@ impl AnswersBuilder {
             repeated_answers(&repeats),
             unasked.warning("a gold question has no answers"),
             lookalikes(&labels).warning("labels that look alike count as different"),
+            lookalikes(&workers).warning("workers that look alike count as different"),
         ];
         let warnings = warnings.into_iter().flatten().collect();
         let (tasks, workers, labels) = (tasks.into(), workers.into(), labels.into());
@@ -209,12 +219,13 @@ impl AnswersBuilder {
     }
 }
 
-/// `Yes` and `yes`, or `1` and `1.0`: a slip in most data, but the whole point in some.
+/// `Yes`, `yes` and `yes.`, or `1` and `1.0`: a slip in most data, but the whole point in some.
 fn lookalikes(labels: &Names) -> Slips {
     let (mut seen, mut slips) = (FxHashMap::default(), Slips::default());
     for label in (0..labels.len().min(10_000)).map(|number| labels.name(number)) {
         let whole = label.strip_suffix(".0").or(label.strip_suffix(".00")).unwrap_or(label);
-        if let Some(other) = seen.insert(whole.to_lowercase(), label) {
+        let words: Vec<_> = whole.trim_end_matches('.').split_whitespace().collect();
+        if let Some(other) = seen.insert(words.join(" ").to_lowercase(), label) {
             slips.note(|| format!("{} and {}", quoted(other), quoted(label)));
         }
     }

@@ -30,6 +30,17 @@ pub enum Error {
     Invalid(String),
 }
 
+#[cfg(feature = "review")]
+impl Error {
+    /// The same error, naming the file.
+    pub(crate) fn in_file(self, path: &std::path::Path) -> Self {
+        match self {
+            Self::File(error) => Self::File(error.in_file(path)),
+            other => Self::Invalid(format!("{}: {other}", path.display())),
+        }
+    }
+}
+
 impl From<std::io::Error> for Error {
     fn from(error: std::io::Error) -> Self {
         Self::File(error.into())
@@ -72,7 +83,7 @@ impl fmt::Display for Warning {
 }
 
 /// Many slips of one kind, which make one warning.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Slips {
     count: usize,
     first: String,

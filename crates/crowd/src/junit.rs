@@ -8,7 +8,7 @@
 //! use reenact_crowd::review::{Batch, Choice, Grading, Responses};
 //!
 //! let java = "class SumTest {\n  @Test void adds() {\n    assertEquals(0, sum(5, 3));\n  }\n}\n";
-//! let file = JavaFile::new("SumTest.java", java.as_bytes())?;
+//! let file = JavaFile::parse("SumTest.java", java)?;
 //! let batch = Batch::new(file.tasks(&Sources::new()))?;
 //!
 //! let mut responses = Responses::new();
@@ -24,6 +24,7 @@
 mod assertion;
 mod exceptions;
 mod file;
+mod folders;
 mod javadoc;
 mod links;
 mod listing;
@@ -34,8 +35,8 @@ mod syntax;
 mod test_case;
 
 pub(crate) use assertion::parse_assertion;
-pub use file::{JavaFile, find_java_files};
-pub use patch::{Patch, Skipped};
+pub use file::JavaFile;
+pub use patch::Patch;
 pub use sources::Sources;
 
 use crate::Error;
@@ -44,7 +45,7 @@ use crate::review::{Choice, Key, Qualification};
 /// A qualification test with the plan of the paper's: a wrong assertion, a right one and a wrong
 /// exception. The three choices and the two fixes are worth 20 points each, and 60 pass.
 pub fn qualification() -> Result<Qualification, Error> {
-    let file = JavaFile::new("", include_bytes!("junit/Qualification.java"))?;
+    let file = JavaFile::parse("", include_bytes!("junit/Qualification.java"))?;
     let mut sources = Sources::new();
     sources.add(&file);
     let tasks = file.tasks(&sources);

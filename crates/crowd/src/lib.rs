@@ -35,13 +35,19 @@ pub mod junit;
 mod names;
 #[cfg(feature = "review")]
 pub mod review;
+mod share;
 mod simulate;
 mod stopping;
 mod table;
 
-pub use aggregate::{Consensus, Estimate, Method, Share, Worker};
+pub use aggregate::{Consensus, Estimate, Method, Worker};
 pub use answers::{Answer, Answers, AnswersBuilder};
 pub use error::{Error, Role, Warning};
+pub use share::Share;
 pub use simulate::SimulatedCrowd;
 pub use stopping::Stopping;
 pub use table::{Columns, read_labels};
+
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+struct Readme;

@@ -13,6 +13,14 @@ pub(crate) struct Names {
 }
 
 impl Names {
+    /// The most memory that the names read from tables may take.
+    pub(crate) const MAX_BYTES: usize = 256 << 20;
+
+    /// About how much memory they take.
+    pub(crate) fn bytes(&self) -> usize {
+        self.text.len() + 16 * self.len()
+    }
+
     pub(crate) fn len(&self) -> usize {
         self.ends.len()
     }

@@ -23,7 +23,9 @@
 mod batch;
 mod choice;
 mod decisions;
+mod export;
 mod grading;
+mod hand_out;
 mod html;
 mod key;
 mod label_studio;
@@ -37,7 +39,7 @@ pub(crate) mod votes;
 
 pub use batch::Batch;
 pub use choice::{Choice, Kind};
-pub use decisions::{Decision, Decisions, Suggestion};
+pub use decisions::{Decision, Decisions, Skipped, Suggestion};
 pub use grading::{Grades, Grading, WorkerGrade};
 pub use key::Key;
 pub use measures::{FixCounts, Measures, OptionCounts, Resampled, Resampling, Tally};
@@ -46,7 +48,9 @@ pub use qualification::Qualification;
 pub use responses::Responses;
 pub use task::{Picture, Question, Task};
 
-/// The largest file of tasks, responses or decisions that is read, in bytes.
-pub const MAX_FILE: u64 = 512 << 20;
+/// The size of the largest file of tasks, responses or decisions that is read.
+const MAX_BYTES: u64 = 256 << 20;
+/// The most responses in a review, and the most rows in a key.
+const MAX_RESPONSES: usize = 1_000_000;
 
 pub(crate) use reenact_files::stable_hash as digest;

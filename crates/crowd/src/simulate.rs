@@ -23,25 +23,25 @@ impl SimulatedCrowd {
 
     /// The number of workers, at least 1.
     #[must_use]
-    pub fn workers(self, workers: usize) -> Self {
+    pub fn with_workers(self, workers: usize) -> Self {
         Self { workers: workers.max(1), ..self }
     }
 
     /// The number of labels, at least 1.
     #[must_use]
-    pub fn labels(self, labels: usize) -> Self {
+    pub fn with_labels(self, labels: usize) -> Self {
         Self { labels: labels.max(1), ..self }
     }
 
     /// How many different workers answer each task, if there are that many.
     #[must_use]
-    pub fn answers_per_task(self, answers_per_task: usize) -> Self {
+    pub fn with_answers_per_task(self, answers_per_task: usize) -> Self {
         Self { answers_per_task, ..self }
     }
 
     /// One seed gives one crowd.
     #[must_use]
-    pub fn seed(self, seed: u64) -> Self {
+    pub fn with_seed(self, seed: u64) -> Self {
         Self { seed, ..self }
     }
 

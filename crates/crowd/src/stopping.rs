@@ -1,5 +1,7 @@
 //! Asking again only where the answers so far leave doubt.
 
+use std::ops::RangeInclusive;
+
 use crate::{Answers, Consensus, Estimate, Method, Share};
 
 /// When a task has had enough answers.
@@ -21,20 +23,25 @@ impl Default for Stopping {
 impl Stopping {
     /// The confidence that settles a task.
     #[must_use]
-    pub fn confidence(self, confidence: Share) -> Self {
+    pub fn with_confidence(self, confidence: Share) -> Self {
         Self { confidence, ..self }
     }
 
     /// No task is settled with fewer answers.
     #[must_use]
-    pub fn min_answers(self, min_answers: usize) -> Self {
+    pub fn with_min_answers(self, min_answers: usize) -> Self {
         Self { min_answers, ..self }
     }
 
     /// No task is asked again once it has this many answers.
     #[must_use]
-    pub fn max_answers(self, max_answers: usize) -> Self {
+    pub fn with_max_answers(self, max_answers: usize) -> Self {
         Self { max_answers, ..self }
+    }
+
+    /// The most answers that a task gets.
+    pub fn max_answers(self) -> usize {
+        self.max_answers
     }
 
     /// The tasks that need another answer.
@@ -42,8 +49,17 @@ impl Stopping {
         consensus.estimates().filter(move |estimate| self.is_open(estimate))
     }
 
-    /// The fewest and the most further answers that an open task with so many will take.
-    pub fn further_answers(self, answers: usize) -> (usize, usize) {
+    /// The fewest and the most further answers that settling all open tasks will take.
+    pub fn remaining(self, consensus: &Consensus<'_>) -> RangeInclusive<usize> {
+        let further = self.open(consensus).map(|estimate| self.further_answers(estimate.answers));
+        let (least, most) = further.fold((0, 0), |sum: (usize, usize), it| {
+            (sum.0.saturating_add(it.0), sum.1.saturating_add(it.1))
+        });
+        least..=most
+    }
+
+    /// The same for one open task that has so many.
+    pub(crate) fn further_answers(self, answers: usize) -> (usize, usize) {
         let most = self.max_answers.saturating_sub(answers);
         (self.min_answers.saturating_sub(answers).max(1).min(most), most)
     }

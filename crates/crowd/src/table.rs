@@ -1,39 +1,47 @@
-//! Tables as people save them, and CSV that a spreadsheet shows as text.
+//! Tables as people save them.
 
+mod cell;
 mod header;
 
-use std::borrow::Cow;
-use std::io::{self, Cursor, Read, Write};
+use std::io::{self, Cursor, Read};
 
 use csv::ByteRecord;
 use reenact_files::TextReader;
 
+use cell::clean;
+pub(crate) use cell::write_row;
+#[cfg(feature = "review")]
+pub(crate) use cell::{canonical, trim};
 pub use header::Columns;
 use header::Header;
 
 use crate::error::quoted;
+use crate::names::Names;
 use crate::{Error, Role};
 
 /// How much of the start is searched for the header.
 const SAMPLE: u64 = 64 * 1024;
 const MAX_ROW: usize = 16 << 20;
+const MAX_LABELS: usize = 4_000_000;
 /// A last row of our own. It arrives as a row unless a quote was left open.
 const END: &[u8] = b"\n\0end";
 
 /// Reads a table of tasks and their known labels, such as gold questions or the truth.
 ///
 /// It takes the forms that [`AnswersBuilder::read_csv`](crate::AnswersBuilder::read_csv) takes.
-/// The labels' column may also be called `truth` or `gold`.
+/// The labels' column may also be called `truth` or `gold`. It may have 4 million tasks.
 pub fn read_labels(reader: impl Read, columns: &Columns) -> Result<Vec<(String, String)>, Error> {
-    let mut labels = Vec::new();
-    let mut places = rustc_hash::FxHashMap::default();
+    let (mut labels, mut tasks, mut bytes) = (Vec::new(), Names::default(), 0);
     Table::open(reader, &columns.of_truth(), [Role::Task, Role::Label], 2)?.for_each(|row| {
         let [task, label] = row.cells;
         if task.is_empty() || label.is_empty() {
             return Ok(());
         }
-        let place = *places.entry(task.to_owned()).or_insert(labels.len());
-        match labels.get(place) {
+        bytes += task.len() + label.len();
+        match labels.get(tasks.add(task) as usize) {
+            None if labels.len() == MAX_LABELS || bytes > Names::MAX_BYTES / 2 => {
+                return Err(row.error("more than the limit of 4 million tasks or 128 MiB".into()));
+            }
             None => labels.push((task.to_owned(), label.to_owned())),
             Some((_, earlier)) if earlier == label => {}
             Some((_, earlier)) => {
@@ -50,6 +58,7 @@ pub fn read_labels(reader: impl Read, columns: &Columns) -> Result<Vec<(String, 
 pub(crate) struct Table<'a, const N: usize> {
     reader: csv::Reader<Metered<'a>>,
     header: Header<N>,
+    roles: [Role; N],
 }
 
 pub(crate) struct Row<'a, const N: usize> {
@@ -76,7 +85,7 @@ impl<'a, const N: usize> Table<'a, N> {
         text.by_ref().take(SAMPLE).read_to_end(&mut sample)?;
         let header = Header::find(&sample, columns, roles, required)?;
         let source = Box::new(Cursor::new(sample).chain(text).chain(END));
-        Ok(Self { reader: parser(header.delimiter, Metered { source, in_row: 0 }), header })
+        Ok(Self { reader: parser(header.delimiter, Metered { source, in_row: 0 }), header, roles })
     }
 
     pub(crate) fn for_each(
@@ -87,7 +96,7 @@ impl<'a, const N: usize> Table<'a, N> {
         loop {
             self.reader.get_mut().in_row = 0;
             let before = self.reader.position().line();
-            let more = self.reader.read_byte_record(&mut record).map_err(io::Error::from)?;
+            let more = self.reader.read_byte_record(&mut record).map_err(io_error)?;
             let refuse = |line, problem: &str| Err(Error::Row { line, problem: problem.into() });
             if self.reader.get_ref().in_row > MAX_ROW {
                 return refuse(before, "a row is longer than the limit of 16 MiB");
@@ -115,13 +124,27 @@ impl<'a, const N: usize> Table<'a, N> {
                 );
                 return refuse(line, &problem);
             }
-            let cell = |place: Option<usize>| place.and_then(|place| record.get(place));
-            let cells = self.header.places.map(|place| clean(cell(place).unwrap_or_default()));
+            let cells: [_; N] = std::array::from_fn(|index| {
+                let place = self.header.places[index];
+                let text = clean(place.and_then(|place| record.get(place)).unwrap_or_default());
+                // A fix is code, in which every character counts.
+                if self.roles[index] == Role::Fix { text } else { cell::canonical(text) }
+            });
             let cells = cells.each_ref().map(|cell| &**cell);
-            if cells.iter().any(|cell| !cell.is_empty()) && !self.header.is_repeated(cells) {
+            // Dashes alone are a rule under the header, as in Markdown.
+            let is_blank = |cell: &&str| cell.bytes().all(|byte| matches!(byte, b'-' | b':'));
+            if !cells.iter().all(is_blank) && !self.header.is_repeated(cells) {
                 visit(Row { line, cells })?;
             }
         }
+    }
+}
+
+/// Rows of bytes and of any length can fail only to be read.
+fn io_error(error: csv::Error) -> io::Error {
+    match error.into_kind() {
+        csv::ErrorKind::Io(error) => error,
+        other => io::Error::other(format!("{other:?}")),
     }
 }
 
@@ -174,54 +197,4 @@ impl Read for Metered<'_> {
         self.in_row += count;
         Ok(count)
     }
-}
-
-/// A cell's text, without stray spaces and without the guard that [`write_row`] adds.
-fn clean(cell: &[u8]) -> Cow<'_, str> {
-    fn tidy(cell: &str) -> &str {
-        let text = trim(cell);
-        // The parser takes quotes for text where a space stands before them.
-        let unquoted = || text.strip_prefix('"')?.strip_suffix('"').map(trim);
-        let text = if cell.starts_with('"') { text } else { unquoted().unwrap_or(text) };
-        text.strip_prefix('\'').filter(|rest| is_formula(rest)).unwrap_or(text)
-    }
-    match std::str::from_utf8(cell) {
-        Ok(text) if text.is_ascii() => Cow::Borrowed(tidy(text)),
-        valid => {
-            let legacy = valid.is_err().then(|| reenact_files::decode(cell).ok()).flatten();
-            let text = legacy.unwrap_or_else(|| String::from_utf8_lossy(cell));
-            // Text copied from a web page has no-break spaces.
-            Cow::Owned(tidy(&text).replace(['\u{a0}', '\u{202f}'], " "))
-        }
-    }
-}
-
-pub(crate) fn trim(text: &str) -> &str {
-    text.trim_matches(|c: char| {
-        c.is_whitespace() || matches!(c, '\u{feff}' | '\u{200b}' | '\x1a' | '\0')
-    })
-}
-
-/// Looks past guards, so that a text which starts with an apostrophe survives a round trip.
-fn is_formula(text: &str) -> bool {
-    let start = text.trim_start_matches(|c: char| c == '\'' || c.is_whitespace());
-    let is_number = |digits: &str| {
-        digits.starts_with(|c: char| c.is_ascii_digit()) && digits.parse::<f64>().is_ok()
-    };
-    start.starts_with(['=', '+', '-', '@']) && !text.strip_prefix('-').is_some_and(is_number)
-}
-
-/// Writes a row in which no cell is a live formula.
-pub(crate) fn write_row(out: &mut dyn Write, cells: &[&str]) -> io::Result<()> {
-    for (index, cell) in cells.iter().enumerate() {
-        let comma = if index == 0 { "" } else { "," };
-        let guard = if is_formula(cell) { "'" } else { "" };
-        // Other delimiters are quoted too, since a spreadsheet may split at them.
-        if cell.contains([',', ';', '\t', '|', '"', '\n', '\r']) {
-            write!(out, "{comma}\"{guard}{}\"", cell.replace('"', "\"\""))?;
-        } else {
-            write!(out, "{comma}{guard}{cell}")?;
-        }
-    }
-    out.write_all(b"\n")
 }

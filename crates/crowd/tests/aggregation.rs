@@ -54,7 +54,10 @@ fn gold_questions_let_one_careful_worker_outvote_two() {
 #[test]
 fn the_default_beats_a_vote_on_dense_sparse_and_wide_simulated_crowds() {
     for (workers, labels) in [(20, 2), (20, 5), (400, 5), (50, 100), (50, 5000)] {
-        let crowd = SimulatedCrowd::new(1500).workers(workers).labels(labels).answers_per_task(3);
+        let crowd = SimulatedCrowd::new(1500)
+            .with_workers(workers)
+            .with_labels(labels)
+            .with_answers_per_task(3);
         let (answers, truth) = (crowd.answers(), crowd.truth());
         let pooled = answers.aggregate(Method::Pooled);
         let accuracy = pooled.accuracy(&truth).unwrap();
@@ -86,13 +89,11 @@ fn lone_answers_do_not_look_certain() {
 fn only_doubtful_tasks_stay_open() {
     let answers = builder(&["aaaa", "aa", "aabb", "aaaaabbbbb"]).build();
     let (consensus, stopping) = (answers.aggregate(Method::Majority), Stopping::default());
-    let open: Vec<_> = stopping
-        .open(&consensus)
-        .map(|it| (it.task, stopping.further_answers(it.answers)))
-        .collect();
-    assert_eq!(open, [("1", (2, 8)), ("2", (1, 6))]);
+    let open: Vec<_> = stopping.open(&consensus).map(|it| it.task).collect();
+    assert_eq!((open, stopping.remaining(&consensus)), (vec!["1", "2"], 2 + 1..=8 + 6));
     let answers = builder(&["aaaabbbbbb", "abaaaa"]).build();
-    let taken = stopping.confidence(Share::new(0.8).unwrap()).replay(&answers, Method::Majority);
+    let taken =
+        stopping.with_confidence(Share::new(0.8).unwrap()).replay(&answers, Method::Majority);
     assert_eq!(taken.iter().map(|it| it.label).collect::<String>(), "aaaaabaaa");
 }
 

@@ -14,7 +14,7 @@ const JUNIT_5: &str = include_str!("java/PileTest.java");
 const JUNIT_4: &str = include_str!("java/OldPileTest.java");
 
 fn parse(java: impl AsRef<[u8]>) -> JavaFile {
-    JavaFile::new("T.java", java.as_ref()).unwrap()
+    JavaFile::parse("T.java", java.as_ref()).unwrap()
 }
 
 fn sources() -> Sources {
@@ -191,7 +191,7 @@ fn what_cannot_be_applied_is_named() {
     let moved = parse(format!("// A licence\n{}", GENERATED.replace("      ", "\t")));
     assert_eq!(moved.patch(&decisions, &sources()).applied().len(), 1);
     let edited = decisions.to_json().unwrap().replace("(true)", "(true); cleanUp()");
-    let edited = Decisions::from_json(edited.as_bytes()).unwrap();
+    let edited = Decisions::parse(edited).unwrap();
     assert!(reason(parse(GENERATED).patch(&edited, &sources())).contains("refused"));
 }
 
@@ -283,4 +283,33 @@ fn junit_javac_compiles_every_kind_of_patch() {
     assert_eq!(compiled, 45, "all but the removal of an exception that is used");
     let run = javac.output().unwrap();
     assert!(run.status.success(), "{}", String::from_utf8_lossy(&run.stderr));
+}
+
+#[test]
+fn deep_nesting_is_read_up_to_its_limit() {
+    let nested = |depth| {
+        let (open, close) = ("(".repeat(depth), ")".repeat(depth));
+        JavaFile::parse(
+            "T.java",
+            format!("class T {{ @Test void t() {{ assertTrue({open}a{close}); }} }}"),
+        )
+    };
+    assert_eq!(nested(3900).unwrap().tasks(&Sources::new()).len(), 1);
+    assert!(nested(4000).unwrap_err().to_string().contains("limit of 4,000 levels"));
+}
+
+#[test]
+fn a_test_with_a_full_width_name_gets_its_answers_and_its_fix_as_typed() {
+    let java = "class T { @Test void adds１() { assertEquals(1, n); } }";
+    let batch =
+        Batch::new(JavaFile::parse("T.java", java).unwrap().tasks(&Sources::new())).unwrap();
+    let id = batch.tasks()[0].questions()[0].id();
+    let csv = format!(
+        "task,worker,label,fix\n{id},１,４,\"assertEquals('１', n)\"\n{id},1,4,\"assertEquals('１', n)\""
+    );
+    let mut responses = Responses::new();
+    responses.read(csv.as_bytes(), "answers.csv", &reenact_crowd::Columns::new()).unwrap();
+    let grades = Grading::new().grade(&batch, &responses).unwrap();
+    assert_eq!(grades.workers.len(), 1);
+    assert_eq!(grades.decisions.as_slice()[0].fix.as_deref(), Some("assertEquals('１', n)"));
 }

@@ -22,11 +22,11 @@ fn responses(questions: &[&[(usize, Choice, &str)]]) -> Responses {
 }
 
 fn key(csv: &str) -> Key {
-    Key::from_csv(format!("task,label,fix\n{csv}").as_bytes()).unwrap()
+    Key::parse(format!("task,label,fix\n{csv}")).unwrap()
 }
 
 fn paper() -> Grading {
-    Grading::new().method(Method::Threshold(Share::PAPER))
+    Grading::new().with_method(Method::Threshold(Share::PAPER))
 }
 
 fn reread(text: &str) -> String {
@@ -54,8 +54,8 @@ fn strangers_text_stays_text_everywhere() {
 #[test]
 fn a_stored_batch_is_checked() {
     let json = batch(2).to_json().unwrap();
-    assert_eq!(Batch::from_json(json.as_bytes()).unwrap(), batch(2));
-    let refusal = |json: String| Batch::from_json(json.as_bytes()).unwrap_err().to_string();
+    assert_eq!(Batch::parse(json).unwrap(), batch(2));
+    let refusal = |json: String| Batch::parse(json).unwrap_err().to_string();
     assert!(refusal(json.replace("q1", "q0")).contains("twice"));
     assert!(
         refusal(json.replace("\"kind\"", r#""span": {"start": 0, "end": 9}, "kind""#))
@@ -115,12 +115,12 @@ fn a_fix_needs_the_threshold_too() {
 fn workers_who_miss_gold_questions_can_be_left_out() {
     let responses =
         responses(&[&[(1, Remove, ""), (2, Fine, "")], &[(1, Unclear, ""), (2, Fine, "")]]);
-    let grading = paper().gold(key("q0,remove"));
+    let grading = paper().with_gold(key("q0,remove"));
     let second =
         |it: &Grading| it.grade(&batch(2), &responses).unwrap().decisions.as_slice()[1].choice;
     assert_eq!(second(&grading), Some(Fine));
-    assert_eq!(second(&grading.min_gold(Share::PAPER)), Some(Unclear));
-    let stray = paper().gold(key("q9,fine")).grade(&batch(2), &responses);
+    assert_eq!(second(&grading.with_min_gold(Share::PAPER)), Some(Unclear));
+    let stray = paper().with_gold(key("q9,fine")).grade(&batch(2), &responses);
     assert!(stray.unwrap_err().to_string().contains("\"q9\" is not among"));
 }
 
@@ -136,7 +136,7 @@ fn the_counts_of_table_iv_give_its_rates() {
             &[(tp, Remove, ""), (fn_, Fine, "")],
             &[(fp, Replace, ""), (tn, Fine, "")],
         ]);
-        let (truth, once) = (key("q0,replace\nq1,fine"), Resampling::default().rounds(1));
+        let (truth, once) = (key("q0,replace\nq1,fine"), Resampling::default().with_rounds(1));
         let tally = paper().measure(&batch(2), &responses, &truth, &once).unwrap().tally;
         let rates = [tally.precision(), tally.recall(), tally.correct(), tally.wrong()];
         assert_eq!(rates.map(|rate| (rate.unwrap() * 100.0).round() / 100.0), printed);
@@ -167,7 +167,10 @@ fn each_outcome_of_a_fix_is_told_apart() {
 #[test]
 fn resampling_draws_without_replacement() {
     let responses = responses(&[&[(14, Fine, ""), (6, Remove, "")]]);
-    let resampling = Resampling::default().workers([5, 20]).thresholds([Share::PAPER]).rounds(2000);
+    let resampling = Resampling::default()
+        .with_workers([5, 20])
+        .with_thresholds([Share::PAPER])
+        .with_rounds(2000);
     let rows =
         paper().measure(&batch(1), &responses, &key("q0,fine"), &resampling).unwrap().resampled;
     // The hypergeometric chance of at least 3 right among 5 is 13468 / 15504.

@@ -39,6 +39,9 @@ fn every_saved_form_gives_the_same_answers() {
         CLEAN.replace(',', " ,\u{a0}").replace("x y", "x\u{a0}y \0"),
         CLEAN.replace(",x y", ", \"x y\""),
         CLEAN.replace("b,", "\u{feff}task,worker,label\nb,"),
+        CLEAN.replacen("w1", "ｗ１", 1).replace("-1", "－１").replace("b,", "ｂ,"),
+        CLEAN.replace('é', "e\u{301}"),
+        header("task,worker,label\n---,:-:,-"),
         header("Item,ANNOTATOR,Answer"),
         header("HITId,WorkerId,Answer.animal"),
         header("question_id,Prolific PID,response"),
@@ -114,4 +117,16 @@ proptest! {
             prop_assert!(answers.iter().all(|it| !it.task.is_empty() && !it.label.is_empty()));
         }
     }
+}
+
+#[test]
+fn only_a_name_that_is_ascii_but_for_its_width_is_narrowed() {
+    let answers =
+        read("task,worker,label\na,１２,第１章\na,12.0,yes\nb,12,yes.\n", &Columns::new());
+    let answers = answers.unwrap();
+    let first = answers.iter().next().unwrap();
+    assert_eq!((first.worker, first.label), ("12", "第１章"));
+    let warnings: Vec<_> = answers.warnings().iter().map(ToString::to_string).collect();
+    assert!(warnings[0].ends_with(r#""yes" and "yes.""#), "{warnings:?}");
+    assert!(warnings[1].starts_with("workers that look alike"), "{warnings:?}");
 }

@@ -27,17 +27,30 @@ const PASSWORD: &str = "Sample-pass1";
 const NUMERIC: [&str; 9] =
     ["age", "percent", "port", "people", "limit", "max", "min", "rate", "year"];
 
-/// Typing a value that the field should accept: the user's own, or else one that fits its name.
-pub(crate) fn fitting(goal: &Goal, field: Widget<'_>) -> Action {
+/// The words that name a field.
+fn name_of(field: Widget<'_>) -> Vec<String> {
     let mut name = [words(&field.name()), words(field.id())].concat();
     if field.is(Flag::Password) {
         name.push("password".to_owned());
     }
-    let named = |(key, _): &(&String, &Action)| has_phrase(&name, &words(key).join(" "));
-    let given = goal.config().inputs.iter().filter(named).max_by_key(|(key, _)| key.len());
-    if let Some((_, action)) = given {
-        return action.clone();
+    name
+}
+
+impl Goal {
+    /// Typing the input or the secret that the config has for this field.
+    pub fn input_for(&self, field: Widget<'_>) -> Option<&Action> {
+        let name = name_of(field);
+        let named = |(key, _): &(&String, &Action)| has_phrase(&name, &words(key).join(" "));
+        Some(self.config().inputs.iter().filter(named).max_by_key(|(key, _)| key.len())?.1)
     }
+}
+
+/// Typing a value that the field should accept: the user's own, or else one that fits its name.
+pub(crate) fn fitting(goal: &Goal, field: Widget<'_>) -> Action {
+    if let Some(given) = goal.input_for(field) {
+        return given.clone();
+    }
+    let name = name_of(field);
     let terms: Vec<Term> = widget_terms(field).concat();
     let by_concept =
         FITTING.iter().find(|(concept, _)| terms.iter().any(|term| term.means(concept)));

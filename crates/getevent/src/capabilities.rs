@@ -7,6 +7,8 @@ use crate::{Code, EventType};
 
 /// `INPUT_PROP_DIRECT`: the device lies on a display.
 pub(crate) const DIRECT: u16 = 1;
+/// A phone has about ten.
+pub(crate) const MAX_DEVICES: usize = 256;
 
 /// One input device, as `getevent -p` or an evemu header describes it.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -190,6 +192,15 @@ impl Capabilities {
 }
 
 impl Protocol {
+    /// `single`, `A` or `B`.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Single => "single",
+            Self::A => "A",
+            Self::B => "B",
+        }
+    }
+
     pub(crate) fn position_codes(self) -> [Code; 2] {
         match self {
             Self::Single => [Code::ABS_X, Code::ABS_Y],

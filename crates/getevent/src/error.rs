@@ -43,6 +43,15 @@ pub enum Error {
         /// The limit.
         limit: usize,
     },
+    /// The events come from more devices than any phone has.
+    #[error("more than the limit of {limit} devices")]
+    TooManyDevices {
+        /// The limit.
+        limit: usize,
+    },
+    /// A text is no [`Warp`](crate::Warp).
+    #[error("expected a longest pause such as 500ms or 2s, or a factor such as 4x")]
+    BadWarp,
     /// A program needs times.
     #[error("the log has no times, so its pace is unknown; record it with `getevent -t`")]
     NoTimes,

@@ -1,12 +1,14 @@
 //! What a person did: recognised from events, or made up to be played.
 
 mod classify;
+mod kind;
 mod recognizer;
 mod touch;
 
 use std::time::Duration;
 
 pub use classify::Thresholds;
+pub use kind::{Direction, Doubt, Kind};
 pub use recognizer::Recognizer;
 
 use crate::{Code, Point};
@@ -30,58 +32,6 @@ pub struct Gesture {
     fingers: usize,
     strokes: Vec<Stroke>,
     doubts: Vec<Doubt>,
-}
-
-/// What a gesture is. Taps, presses, swipes and drags may have several [fingers](Gesture::fingers).
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Kind {
-    /// Down and up in one place.
-    Tap,
-    /// Two taps, close in time and place.
-    DoubleTap,
-    /// Held in one place.
-    LongPress,
-    /// A tap or a long press: the log does not say how long it lasted.
-    Touch,
-    /// A move, in the direction that the finger went.
-    Swipe(Direction),
-    /// A long press, then a move.
-    Drag(Direction),
-    /// Fingers closing.
-    PinchIn,
-    /// Fingers spreading.
-    PinchOut,
-    /// Fingers turning around each other.
-    Rotate,
-    /// A hardware key or button.
-    Key(Code),
-}
-
-/// The way that a finger goes.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[expect(missing_docs, reason = "the names say it all")]
-pub enum Direction {
-    Up,
-    Down,
-    Left,
-    Right,
-}
-
-/// Something that the log cannot tell about a gesture.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-#[non_exhaustive]
-pub enum Doubt {
-    /// Without times, a tap looks like a long press or half a double tap, and a swipe like a drag.
-    NoTimes,
-    /// It was under way when the log began.
-    CutStart,
-    /// It was under way when the log ended.
-    CutEnd,
-    /// The kernel dropped some of its events.
-    Dropped,
-    /// A coordinate was never sent, since it had not changed from before the log. It is given as 0.
-    NoPosition,
 }
 
 /// One finger's way from down to up. Times count from the gesture's start.

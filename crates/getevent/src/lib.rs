@@ -54,3 +54,7 @@ pub use gesture::{Direction, Doubt, Gesture, Kind, Recognizer, Stroke, Threshold
 pub use program::{Program, Warp};
 pub use read::{Reader, RecordSize};
 pub use recording::Recording;
+
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+struct Readme;

@@ -19,14 +19,9 @@ const UNKNOWN_PAUSE_US: u64 = 1_000_000;
 
 /// Events in the order of their times, which all have, with the devices that they go to.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-#[cfg_attr(
-    feature = "serde",
-    derive(serde::Serialize, serde::Deserialize),
-    serde(into = "stored::Stored", try_from = "stored::Stored")
-)]
 pub struct Program {
-    devices: Vec<Capabilities>,
-    events: Vec<Event>,
+    pub(crate) devices: Vec<Capabilities>,
+    pub(crate) events: Vec<Event>,
 }
 
 impl Program {

@@ -5,6 +5,7 @@ mod description;
 mod line;
 mod text;
 
+use std::fmt;
 use std::io::{self, BufRead, BufReader, Chain, Cursor, Read};
 
 pub use binary::RecordSize;
@@ -18,7 +19,8 @@ const SAMPLE: u64 = 4080;
 
 /// An iterator over the events of a log, in constant memory.
 ///
-/// A damaged line is one [recoverable](Error::is_recoverable) error, and reading goes on.
+/// A damaged line is one [recoverable](Error::is_recoverable) error, and reading goes on. Only
+/// the first 4 KiB of a line are read, and 256 devices may be described.
 ///
 /// ```
 /// let log = "0001 009e 00000001\n0001 009e 000\n0000 0000 00000000\n";
@@ -87,6 +89,13 @@ impl<R: Read> Reader<R> {
     /// How many events the first line of a RERAN script claims.
     pub fn declared_events(&self) -> Option<u64> {
         self.lines.declared_events
+    }
+}
+
+impl<R> fmt::Debug for Reader<R> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let devices = self.lines.description.devices();
+        f.debug_struct("Reader").field("devices", &devices).finish_non_exhaustive()
     }
 }
 

@@ -1,13 +1,17 @@
 //! A whole log in memory.
 
+use std::collections::BTreeSet;
 use std::io::Read;
 
-use crate::{Capabilities, Error, Event, Reader};
+use crate::capabilities::MAX_DEVICES;
+use crate::{Capabilities, Error, Event, Program, Reader};
 
-/// About 20 hours of constant touching, or 1 GiB.
-const MAX_EVENTS: usize = 32_000_000;
+/// About ten hours of constant touching, which take 512 MB.
+const MAX_EVENTS: usize = 16_000_000;
 
 /// The events of a log in its own order, with the devices that it describes.
+///
+/// A log may have 16 million events from 256 devices. A [`Reader`] streams any number.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Recording {
     devices: Vec<Capabilities>,
@@ -30,11 +34,14 @@ impl Recording {
         reader: &mut Reader<R>,
         mut on_damage: impl FnMut(Error) -> Result<(), Error>,
     ) -> Result<Self, Error> {
-        let mut events = Vec::new();
+        let (mut events, mut nodes) = (Vec::new(), BTreeSet::new());
         for event in &mut *reader {
             match event {
                 Ok(_) if events.len() == MAX_EVENTS => {
                     return Err(Error::TooManyEvents { limit: MAX_EVENTS });
+                }
+                Ok(event) if nodes.insert(event.node) && nodes.len() > MAX_DEVICES => {
+                    return Err(Error::TooManyDevices { limit: MAX_DEVICES });
                 }
                 Ok(event) => events.push(event),
                 Err(error) if error.is_recoverable() => on_damage(error)?,
@@ -76,5 +83,11 @@ impl Recording {
     /// The events.
     pub fn events(&self) -> &[Event] {
         &self.events
+    }
+}
+
+impl From<Program> for Recording {
+    fn from(program: Program) -> Self {
+        Self::new(program.devices, program.events)
     }
 }

@@ -149,3 +149,23 @@ fn uinput_evemu_describes_one_device_and_counts_whole_milliseconds() {
     let two = read(format!("{TAP}[ 2.0] /dev/input/event2: 0001 009e 00000001\n"));
     assert!(matches!(written(two.with_devices(&screen)), Err(Error::SeveralDevices(2))));
 }
+
+#[test]
+fn input_past_the_limit_on_devices_is_refused() {
+    let line = |node| format!("/dev/input/event{node}: 0001 009e 00000001\n");
+    let read = |nodes| Recording::read((0..nodes).map(line).collect::<String>().as_bytes());
+    assert_eq!(read(256).unwrap().events().len(), 256);
+    assert_eq!(read(257).unwrap_err().to_string(), "more than the limit of 256 devices");
+}
+
+#[test]
+fn a_warp_is_read_from_text() {
+    use reenact_getevent::Warp;
+    let half = Warp::cap(std::time::Duration::from_millis(500));
+    for (text, warp) in [("500ms", half), (" 0.5 s", half), ("4x", Warp::speed(4.0))] {
+        assert_eq!(text.parse::<Warp>().unwrap(), warp);
+    }
+    for text in ["", "500", "-1s", "0.5x", "NaNx", "1e99s"] {
+        assert!(text.parse::<Warp>().is_err(), "{text}");
+    }
+}

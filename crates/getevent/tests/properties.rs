@@ -97,7 +97,7 @@ proptest! {
                 assert_eq!(outline(&seen(&warped.retarget(&phone(to, 3)).unwrap())), outline(&gestures));
             }
             #[cfg(feature = "serde")]
-            assert_eq!(Program::from_json(program.to_json().unwrap().as_bytes()).unwrap(), program);
+            assert_eq!(Program::parse(program.to_json().unwrap()).unwrap(), program);
 
             let display = Display::new(2000, 2000).with_rotation(Rotation::from_quarter_turns(turns));
             let turned = Program::synthesize(&gestures, &phone(from, 3), Some(display)).unwrap();

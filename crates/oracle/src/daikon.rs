@@ -17,8 +17,10 @@
 //! # Ok::<(), reenact_oracle::Error>(())
 //! ```
 
+mod lines;
+mod point;
 mod read;
 mod write;
 
-pub use read::{MAX_BYTES, read};
+pub use read::{Reader, read};
 pub use write::{declarations, trace};

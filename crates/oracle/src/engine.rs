@@ -59,7 +59,7 @@ impl Miner {
 
     /// Whether to seek laws that hold only under a condition, such as that a flag is on.
     #[must_use]
-    pub fn conditions(self, conditions: bool) -> Self {
+    pub fn with_conditions(self, conditions: bool) -> Self {
         Self { conditions, ..self }
     }
 

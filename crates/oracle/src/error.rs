@@ -19,7 +19,10 @@ pub enum Error {
     /// No invariant has this id.
     #[error("the oracle has no invariant with the id {0:?}")]
     NoSuchInvariant(String),
-    /// A Daikon trace is broken.
+    /// A Daikon trace has declarations at most.
+    #[error("the trace has no samples")]
+    NoSamples,
+    /// A Daikon trace is broken, or is past a limit.
     #[error("line {line}: {problem}")]
     Trace {
         /// Counted from 1.

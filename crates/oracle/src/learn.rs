@@ -46,7 +46,7 @@ impl Learner {
     }
 
     /// A learner of this method.
-    pub fn with_method(method: Method) -> Self {
+    pub fn for_method(method: Method) -> Self {
         Self { method, ..Self::default() }
     }
 
@@ -74,7 +74,7 @@ impl Learner {
     pub fn oracle(&self) -> Result<Oracle, Error> {
         let training = self.training()?;
         let is_paper = self.method == Method::Paper;
-        let miner = self.miner.clone().conditions(!is_paper).credulous(is_paper);
+        let miner = self.miner.clone().with_conditions(!is_paper).credulous(is_paper);
         let currency_varies = self.currencies() > 1;
         let (found, varying) = training.map_tables(|scope, table, samples| {
             let mut laws = miner.mine(&table);

@@ -44,7 +44,6 @@ mod excuses;
 mod facts;
 mod invariant;
 mod judgement;
-mod junit;
 mod keys;
 mod learn;
 mod memory;
@@ -56,15 +55,16 @@ mod source;
 mod states;
 mod tables;
 mod trail;
-mod wander;
 mod wording;
 
 pub use error::Error;
 pub use invariant::{Invariant, Status};
 pub use judgement::{Judgement, Verdict, Violation};
-pub use junit::junit;
 pub use learn::{Learner, Method};
 pub use oracle::Oracle;
 pub use scene::{Marked, Scene};
 pub use source::Source;
-pub use wander::Wanderer;
+
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+struct Readme;

@@ -17,7 +17,7 @@ use crate::model::Model;
 use crate::wording::Plain;
 use crate::{Error, Invariant, Method, Status};
 
-const FORMAT: Format = Format::new("oracle", 1, 256 << 20);
+const FORMAT: Format = Format::new("oracle", 1, Oracle::MAX_BYTES);
 
 /// Judges runs by what always held in the runs that it was learned from.
 #[derive(Clone)]
@@ -36,6 +36,9 @@ pub(crate) struct Stored {
 }
 
 impl Oracle {
+    /// The size of the largest oracle file that is read.
+    pub const MAX_BYTES: u64 = 64 << 20;
+
     pub(crate) fn new(
         model: Model,
         mut invariants: Vec<Invariant>,
@@ -82,13 +85,18 @@ impl Oracle {
     }
 
     /// Reads the content of an oracle file.
-    pub fn from_json(json: &[u8]) -> Result<Self, Error> {
-        Ok(Self::checked(FORMAT.from_json(json)?)?)
+    pub fn parse(json: impl AsRef<[u8]>) -> Result<Self, Error> {
+        Ok(Self::checked(FORMAT.from_json(json.as_ref())?)?)
     }
 
     /// Writes the oracle file, whole or not at all.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<(), Error> {
         Ok(FORMAT.save(path, &self.stored)?)
+    }
+
+    /// The content of the oracle file.
+    pub fn to_json(&self) -> Result<String, Error> {
+        Ok(FORMAT.to_json(&self.stored)?)
     }
 
     fn checked(stored: Stored) -> Result<Self, reenact_files::Error> {

@@ -4,6 +4,8 @@ use crate::engine::Value;
 
 /// More digits than this do not survive in a float.
 const MOST_DIGITS: usize = 15;
+/// Looking further for the end of a date would take quadratic time on `0.000.000…`.
+const LONGEST_MOMENT: usize = 128;
 const SIGNS: [char; 2] = ['-', '−'];
 pub(crate) const CURRENCIES: [char; 7] = ['$', '€', '£', '¥', '₹', '₩', '₽'];
 /// These stand only between thousands.
@@ -45,8 +47,8 @@ pub(crate) fn read(text: &str) -> Reading {
 }
 
 fn starts_a_number(before: &str) -> bool {
-    before.chars().next_back().is_none_or(|c| " :=(".contains(c) || CURRENCIES.contains(&c))
-        || before.strip_suffix(SIGNS).is_some_and(starts_a_number)
+    let last = before.trim_end_matches(SIGNS).chars().next_back();
+    last.is_none_or(|c| " :=(".contains(c) || CURRENCIES.contains(&c))
 }
 
 /// Removes the minus of `-5`, `-$5` or `$-5`, but not the dash of `1-5` or `A-5`.
@@ -58,6 +60,7 @@ fn take_sign(pattern: &mut String) -> bool {
 
 /// The length of a time, a date or a version at the start of `text`.
 fn moment(text: &str) -> Option<usize> {
+    let text = &text[..text.floor_char_boundary(LONGEST_MOMENT)];
     [(':', 2), ('-', 3), ('/', 3), ('.', 3)].into_iter().find_map(|(mark, fewest)| {
         let end = text.find(|c: char| !c.is_ascii_digit() && c != mark).unwrap_or(text.len());
         let token = text[..end].trim_end_matches(mark);
@@ -155,6 +158,12 @@ mod tests {
         check("NaN ∞", "NaN ∞", &[]);
         check(&"9".repeat(40), "#", &[]);
         check("1e999 0e999", "# #", &[]);
+    }
+
+    #[test]
+    fn a_long_run_of_signs_does_not_exhaust_the_stack() {
+        let signs = "-".repeat(1_000_000);
+        check(&format!("{signs}5"), &format!("{}#", &signs[1..]), &[-5.0]);
     }
 
     proptest::proptest! {

@@ -1,5 +1,6 @@
 //! Where runs come from: folders, and walks through recordings.
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -44,6 +45,25 @@ impl Source {
         let source =
             |path: PathBuf| Self { name: path.display().to_string(), origin: Origin::Folder(path) };
         Ok(folders.into_iter().map(source).collect())
+    }
+
+    /// The runs at all of `paths`, each once: given twice, a run would count twice as evidence.
+    pub fn find_all(paths: &[impl AsRef<Path>]) -> Result<Vec<Self>, Error> {
+        let mut found = Vec::new();
+        for path in paths {
+            found.extend(Self::find(path)?);
+        }
+        let mut seen = HashSet::new();
+        found.retain(|run| {
+            let (folder, walk) = match &run.origin {
+                Origin::Folder(folder) => (folder.as_path(), None),
+                Origin::Walk(_, seed) => {
+                    (Path::new(run.name.rsplit_once('#').map_or("", |it| it.0)), Some(*seed))
+                }
+            };
+            seen.insert((folder.canonicalize().unwrap_or_else(|_| folder.to_owned()), walk))
+        });
+        Ok(found)
     }
 
     /// The run that has this [name](Self::name), as an [example](crate::Invariant::example) gives it.

@@ -14,7 +14,7 @@ fn table<const N: usize>(
 }
 
 fn laws(table: &Table) -> Vec<String> {
-    Miner::new().conditions(true).mine(table).iter().map(Law::to_string).collect()
+    Miner::new().with_conditions(true).mine(table).iter().map(Law::to_string).collect()
 }
 
 #[track_caller]
@@ -184,4 +184,40 @@ fn a_broken_trace_is_refused_with_its_line() {
     assert_eq!(refusal(&format!("{point}y\n1\n1\n")), "line 16: expected the variable x");
     assert!(refusal("Other:::EXIT\n").contains("expected a declared program point"));
     assert!(refusal("").contains("no samples"));
+}
+
+#[test]
+fn a_trace_reads_the_same_wherever_its_buffers_end() {
+    struct Trickle<'a>(&'a [u8], usize);
+
+    impl std::io::Read for Trickle<'_> {
+        fn read(&mut self, buffer: &mut [u8]) -> std::io::Result<usize> {
+            self.0.read(&mut buffer[..self.1])
+        }
+    }
+
+    let written = table(400, |rng| {
+        let text = ["", "a \"b\"\n", "é\\"][rng.usize(..3)];
+        let number = [-int(rng), int(rng) / 8.0, 1e17][rng.usize(..3)];
+        [("n", number.into()), ("a_long_name", text.into()), ("on", rng.bool().into())]
+    });
+    let tables = [("P".to_owned(), written)];
+    let trace = daikon::declarations(&tables) + &daikon::trace(&tables);
+    for (trace, step) in [(&trace, 1), (&trace, 61), (&trace.replace('\n', "\r\n"), 61)] {
+        let mut reader = daikon::Reader::new();
+        reader.read(std::io::BufReader::new(Trickle(trace.as_bytes(), step))).unwrap();
+        let read = reader.finish().unwrap().remove(0).1;
+        assert_eq!(read.len(), 400);
+        for (name, row) in read.variables().flat_map(|name| (0..400).map(move |row| (name, row))) {
+            assert_eq!(read.get(name, row), tables[0].1.get(name, row), "{name} in {row}");
+        }
+    }
+}
+
+#[test]
+fn a_trace_past_a_limit_is_refused() {
+    let endless = daikon::read(std::io::repeat(b'x')).unwrap_err();
+    assert_eq!(endless.to_string(), "line 1: longer than the limit of 16 MiB");
+    let wide = "ppt P\n".to_owned() + &"variable x\nrep-type int\n".repeat(10_001);
+    assert!(daikon::read(wide.as_bytes()).unwrap_err().to_string().contains("10,000 variables"));
 }

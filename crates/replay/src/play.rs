@@ -142,7 +142,14 @@ struct Player<'a> {
 
 impl<'a> Player<'a> {
     fn new(session: &'a mut Session, manner: Manner) -> Self {
-        Self { session, manner, run: Run::new(), screenshots: Vec::new(), last: None, profile: None }
+        Self {
+            session,
+            manner,
+            run: Run::new(),
+            screenshots: Vec::new(),
+            last: None,
+            profile: None,
+        }
     }
 
     /// The first calls are the launch's, and each later lot is a step's.

@@ -49,6 +49,11 @@ impl Secrets {
         self.values.keys().map(String::as_str)
     }
 
+    /// Whether `name` has a value.
+    pub fn has(&self, name: &str) -> bool {
+        self.values.contains_key(name)
+    }
+
     pub(crate) fn value(&self, name: &str) -> Result<&str, crate::Error> {
         let missing = || crate::Error::MissingSecret { name: name.to_owned() };
         self.values.get(name).map(String::as_str).ok_or_else(missing)
@@ -66,7 +71,8 @@ impl Secrets {
         crash.map_messages(|message| self.hide(message))
     }
 
-    fn hide(&self, text: &str) -> String {
+    /// `text` with dots in place of each value.
+    pub fn hide(&self, text: &str) -> String {
         // The longest first, since one secret may hold another.
         let mut values: Vec<_> = self.values.values().collect();
         values.sort_by_key(|value| std::cmp::Reverse(value.len()));

@@ -130,7 +130,8 @@ impl Session {
         self.crashes.clear();
         let started =
             self.insist(|device| if traced { device.restart_traced() } else { device.restart() });
-        if let (true, Err(Error::Device(reenact_device::Error::Refused(why)))) = (traced, &started) {
+        if let (true, Err(Error::Device(reenact_device::Error::Refused(why)))) = (traced, &started)
+        {
             return Err(Error::Untraceable(why.clone()));
         }
         self.cost += u64::from(self.launched) * Self::RESTART_COST;
@@ -227,6 +228,9 @@ impl Session {
 impl std::fmt::Debug for Session {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         let mut fields = f.debug_struct("Session");
-        fields.field("device", &self.device.name()).field("cost", &self.cost).finish_non_exhaustive()
+        fields
+            .field("device", &self.device.name())
+            .field("cost", &self.cost)
+            .finish_non_exhaustive()
     }
 }

@@ -1,6 +1,6 @@
-//! What an oracle found, as a page.
+//! What an oracle found, as a page or as JUnit XML.
 
-use minijinja::Value;
+use minijinja::{Value, context};
 use reenact_oracle::{Judgement, Marked, Verdict, Violation};
 use reenact_ui::Step;
 use serde::Serialize;
@@ -87,6 +87,22 @@ impl<'a> Violations<'a> {
         });
         let page = Page { verdict, failed, unknown, broken, runs: runs.collect() };
         render("violations.html", include_str!("../templates/violations.html"), page)
+    }
+
+    /// A JUnit test case for each run. One that is [unknown](Verdict::Unknown) is skipped.
+    pub fn to_junit(&self) -> String {
+        let cases = self.runs.iter().map(|&(name, judged)| {
+            let lines: Vec<_> = judged.violations().iter().map(ToString::to_string).collect();
+            context! {
+                name, lines,
+                verdict => judged.verdict(),
+                message => judged.violations().first().map(|first| first.invariant().words()),
+                screens => judged.screens(),
+                new_screens => judged.new_screens(),
+            }
+        });
+        let context = context! { runs => cases.collect::<Vec<_>>() };
+        render("violations.xml", include_str!("../templates/violations.xml"), context)
     }
 
     fn describe(&self, first: &'a Violation) -> Broken<'a> {

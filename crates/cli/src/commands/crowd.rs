@@ -4,6 +4,7 @@ mod aggregate;
 mod apply;
 mod grade;
 mod invariants;
+mod java;
 mod measure;
 mod next;
 mod options;
@@ -20,7 +21,7 @@ pub(crate) enum Command {
 }
 
 const EXAMPLE: &str = "\
-Example:
+Examples:
   reenact crowd tasks src/test/java --sources src/main/java --out review
   (send review/review.html to the workers, and collect the files that it saves)
   reenact crowd grade review/tasks.json answers-*.csv

@@ -6,10 +6,10 @@ mod learn;
 mod review;
 mod tables;
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use anyhow::Context;
-use reenact::oracle::{Oracle, Source};
+use reenact::oracle::Oracle;
 
 use crate::exit::Answer;
 use crate::input;
@@ -21,8 +21,6 @@ Examples:
   reenact oracle check runs/new --oracle oracle.json --html violations.html
   reenact oracle train --device sim:demo --out oracle.json
   reenact oracle patrol --device sim:demo --oracle oracle.json";
-
-const ORACLE_LIMIT: u64 = 256 << 20;
 
 #[derive(clap::Subcommand)]
 pub(crate) enum Command {
@@ -61,19 +59,6 @@ impl Command {
     }
 }
 
-/// Each run once: given twice, it would count twice as evidence.
-fn sources(paths: &[PathBuf]) -> anyhow::Result<Vec<Source>> {
-    let mut found = Vec::new();
-    for path in paths {
-        found.extend(Source::find(path)?);
-    }
-    let mut seen = std::collections::HashSet::new();
-    found.retain(|run| {
-        seen.insert(Path::new(run.name()).canonicalize().unwrap_or(run.name().into()))
-    });
-    Ok(found)
-}
-
-fn load(path: &Path) -> anyhow::Result<Oracle> {
-    Oracle::from_json(&input::read(path, ORACLE_LIMIT)?).with_context(|| input::name(path))
+pub(super) fn load(path: &Path) -> anyhow::Result<Oracle> {
+    Oracle::parse(input::read(path, Oracle::MAX_BYTES)?).with_context(|| input::name(path))
 }

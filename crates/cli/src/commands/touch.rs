@@ -16,11 +16,13 @@ use crate::output::Output;
 pub(crate) enum Command {
     /// List the taps, swipes, pinches and keys in an input event log
     #[command(
-        after_help = "Example:\n  reenact gestures touch.log --caps caps.txt --size 1080x2400"
+        after_help = "Examples:\n  reenact gestures touch.log\n  reenact gestures touch.log --caps caps.txt --size 1080x2400"
     )]
     Gestures(gestures::Flags),
     /// Turn an input event log into a timed program for a player
-    #[command(after_help = "Example:\n  reenact compile touch.log --to reran --warp 500ms")]
+    #[command(
+        after_help = "Examples:\n  reenact compile touch.log --to reran --warp 500ms\n  reenact compile touch.log --caps caps.txt --to uinput"
+    )]
     Compile(compile::Flags),
     /// Write a script for Maestro, Monkey, UI Automator, Appium or the shell
     #[command(
@@ -60,9 +62,7 @@ fn deliver(
     let Some(path) = file else {
         return Ok(output.result(&String::from_utf8_lossy(bytes), |out| out.write_all(bytes))?);
     };
-    if path.canonicalize().is_ok_and(|path| source.canonicalize().is_ok_and(|it| it == path)) {
-        anyhow::bail!("--out {} would replace the input", path.display());
-    }
+    crate::input::keep([source], path)?;
     reenact::files::write(path, bytes)?;
     Ok(output.result(&serde_json::json!({ "path": path.to_string_lossy() }), |_| Ok(()))?)
 }

@@ -53,7 +53,9 @@ fn check_fails_the_wrong_run_until_its_invariants_are_muted() {
     assert_eq!([&violations[0]["expected"], &violations[0]["actual"]], ["40.00", "60.00"]);
     let page = fs::read_to_string(here.join("v.html")).unwrap();
     assert!(page.contains("<svg") && page.contains("&lt;b&gt;") && !page.contains("<b>Total"));
-    assert!(fs::read_to_string(here.join("j.xml")).unwrap().contains(r#"tests="2" failures="1""#));
+    let junit = fs::read_to_string(here.join("j.xml")).unwrap();
+    assert!(junit.contains(r#"tests="2" failures="1""#), "{junit}");
+    assert!(junit.contains(r#"<failure type="invariant" message="On Main, total = 2 × price.">"#));
 
     json(
         &mut run(

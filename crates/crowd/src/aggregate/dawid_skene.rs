@@ -63,7 +63,7 @@ mod tests {
     #[test]
     fn both_layouts_give_the_same_beliefs() {
         for labels in [2, 3, 7] {
-            let answers = SimulatedCrowd::new(200).workers(9).labels(labels).answers();
+            let answers = SimulatedCrowd::new(200).with_workers(9).with_labels(labels).answers();
             let slots = Slots::every(&answers).unwrap();
             let pairs = fit(&answers, &slots).into_iter().zip(sparse::fit(&answers, &slots));
             let widest_gap =

@@ -12,7 +12,7 @@ const HOLDERS: [&str; 5] = ["Assert", "Assertions", "MatcherAssert", "TestCase",
 /// The fix's text has no comments, line breaks, class before it or semicolon after it.
 pub(crate) fn parse_assertion(typed: &str) -> Result<Fix, &'static str> {
     let source = format!("{typed}\n;");
-    let tree = syntax::parse(&source);
+    let tree = syntax::parse(&source)?;
     if tree.root_node().has_error() {
         return Err("it does not parse as Java");
     }

@@ -1,7 +1,6 @@
 //! A Java source file, as it is on disk.
 
-use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use encoding_rs::WINDOWS_1252;
 use tree_sitter::{Node, Tree};
@@ -12,10 +11,10 @@ use crate::error::Slips;
 use crate::review::Task;
 use crate::{Error, Warning};
 
-const MAX_FILE: u64 = 16 << 20;
-
 /// A parsed Java file. Syntax errors cost only the tests that hold them.
-#[derive(Debug)]
+///
+/// Its syntax may nest 4,000 levels deep.
+#[derive(Clone, Debug)]
 pub struct JavaFile {
     pub(super) path: String,
     pub(super) text: String,
@@ -36,24 +35,31 @@ enum Encoding {
 }
 
 impl JavaFile {
-    /// Reads a file of up to 16 MiB.
-    pub fn read(path: &Path) -> Result<Self, Error> {
+    /// The size of the largest file that is read.
+    pub const MAX_BYTES: u64 = 8 << 20;
+
+    /// Reads a file.
+    pub fn load(path: impl AsRef<Path>) -> Result<Self, Error> {
+        let path = path.as_ref();
         let name = path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/");
-        match Self::new(name.trim_start_matches("./"), &reenact_files::read(path, MAX_FILE)?) {
-            Err(Error::File(error)) => Err(error.in_file(path).into()),
-            other => other,
-        }
+        let bytes = reenact_files::read(path, Self::MAX_BYTES)?;
+        Self::parse(name.trim_start_matches("./"), bytes).map_err(|error| error.in_file(path))
     }
 
-    /// Parses `bytes`. Tasks, decisions and patches name the file by `path`.
-    pub fn new(path: &str, bytes: &[u8]) -> Result<Self, Error> {
+    /// Parses a file's content. Tasks, decisions and patches name the file by `path`.
+    pub fn parse(path: &str, java: impl AsRef<[u8]>) -> Result<Self, Error> {
+        let bytes = java.as_ref();
+        if bytes.len() as u64 > Self::MAX_BYTES {
+            return Err(reenact_files::Error::TooLarge { limit: Self::MAX_BYTES }.into());
+        }
         let decoded = reenact_files::decode(bytes)?;
         let (text, encoding) = match std::str::from_utf8(bytes) {
             _ if bytes.contains(&0) && !decoded.contains('\0') => (decoded, Encoding::Utf16),
             Ok(text) => (text.into(), Encoding::Utf8),
             Err(_) => (WINDOWS_1252.decode_without_bom_handling(bytes).0, Encoding::Windows1252),
         };
-        let (text, tree) = (text.to_string(), syntax::parse(&text));
+        let tree = syntax::parse(&text).map_err(|why| Error::Invalid(why.into()))?;
+        let text = text.into_owned();
         let (mut package, mut imports) = (String::new(), Vec::new());
         for node in tree.root_node().parts() {
             let names = || node.parts().into_iter().filter(|it| !it.kind().contains("annotation"));
@@ -72,7 +78,8 @@ impl JavaFile {
     /// An id holds a digest of the test, so answers are never applied to a test that has changed.
     pub fn tasks(&self, sources: &Sources) -> Vec<Task> {
         let tests = test_case::find(self).into_iter().filter(|test| !test.checks.is_empty());
-        tests.map(|test| listing::task(self, &test, sources)).collect()
+        let mut helpers = listing::Helpers::default();
+        tests.map(|test| listing::task(self, &test, sources, &mut helpers)).collect()
     }
 
     /// What gives no task: code that does not parse, and tests that assert nothing.
@@ -115,31 +122,4 @@ impl JavaFile {
         };
         code.chars().map(escape).collect()
     }
-}
-
-/// `path` if it is a file, or else the `.java` files below it, sorted.
-///
-/// Hidden folders and links to folders are not entered.
-pub fn find_java_files(path: &Path) -> Result<Vec<PathBuf>, Error> {
-    let named =
-        |path: &Path, error: std::io::Error| reenact_files::Error::from(error).in_file(path);
-    if !fs::metadata(path).map_err(|error| named(path, error))?.is_dir() {
-        return Ok(vec![path.to_owned()]);
-    }
-    let (mut folders, mut files) = (vec![path.to_owned()], Vec::new());
-    while let Some(folder) = folders.pop() {
-        for entry in fs::read_dir(&folder).map_err(|error| named(&folder, error))? {
-            let entry = entry.map_err(|error| named(&folder, error))?;
-            let path = entry.path();
-            if entry.file_name().as_encoded_bytes().starts_with(b".") {
-                continue;
-            } else if entry.file_type().is_ok_and(|kind| kind.is_dir()) {
-                folders.push(path);
-            } else if path.extension().is_some_and(|it| it == "java") && path.is_file() {
-                files.push(path);
-            }
-        }
-    }
-    files.sort();
-    Ok(files)
 }

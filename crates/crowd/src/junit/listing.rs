@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 use tree_sitter::Node;
 
 use super::links::Scope;
@@ -14,12 +14,20 @@ use crate::review::{Question, Task};
 
 const SET_UP: [&str; 4] = ["Before", "BeforeEach", "BeforeClass", "BeforeAll"];
 
-pub(super) fn task<'a>(file: &'a JavaFile, test: &TestCase<'a>, sources: &'a Sources) -> Task {
+/// The fields of each class and its methods that are no tests, found once for all its tests.
+pub(super) type Helpers<'a> = FxHashMap<Node<'a>, Vec<Node<'a>>>;
+
+pub(super) fn task<'a>(
+    file: &'a JavaFile,
+    test: &TestCase<'a>,
+    sources: &'a Sources,
+    helpers: &mut Helpers<'a>,
+) -> Task {
     let source = file.text.as_str();
     let mut task = Task { id: test.id.clone(), title: test.title.clone(), ..Task::default() };
     task.file = Some(file.path.clone()).filter(|path| !path.is_empty());
     let mut scope = Scope::new(file, sources);
-    for member in context(test, source).into_iter().chain([test.method]) {
+    for member in context(test, source, helpers).into_iter().chain([test.method]) {
         if !task.code.is_empty() {
             task.code += if member.kind() == "field_declaration" { "\n" } else { "\n\n" };
         }
@@ -45,13 +53,16 @@ pub(super) fn task<'a>(file: &'a JavaFile, test: &TestCase<'a>, sources: &'a Sou
 }
 
 /// The set-up methods, and the fields and helpers that they or the test name. Fields come first.
-fn context<'t>(test: &TestCase<'t>, source: &str) -> Vec<Node<'t>> {
+fn context<'t>(test: &TestCase<'t>, source: &str, helpers: &mut Helpers<'t>) -> Vec<Node<'t>> {
     let names_in = |node, kind| syntax::descendants(node, &[kind]).into_iter();
-    let mut unused: Vec<_> =
-        test.classes.iter().flat_map(|class| syntax::members(*class)).collect();
-    unused.retain(|it| {
+    let is_helper = |it: &Node<'_>| {
         matches!(it.kind(), "field_declaration" | "method_declaration") && !is_test(*it, source)
-    });
+    };
+    let mut unused: Vec<Node<'t>> = Vec::new();
+    for &class in &test.classes {
+        let find = || syntax::members(class).into_iter().filter(is_helper).collect();
+        unused.extend(helpers.entry(class).or_insert_with(find).iter());
+    }
     let (mut named, mut shown, mut fresh) = (FxHashSet::default(), Vec::new(), vec![test.method]);
     while !fresh.is_empty() {
         named.extend(

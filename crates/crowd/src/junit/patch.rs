@@ -1,16 +1,18 @@
 //! Decisions, applied to one file.
 
 use std::cmp::Reverse;
+use std::collections::BTreeSet;
 use std::ops::Range;
+use std::path::Path;
 
 use rustc_hash::FxHashMap;
-use serde::Serialize;
 
 use super::rewrite::{Edit, Rewrite, Rewriter, edit};
 use super::test_case::{self, Check};
 use super::{JavaFile, Sources};
+use crate::Error;
 use crate::review::votes::Fix;
-use crate::review::{Choice, Decision, Decisions};
+use crate::review::{Choice, Decision, Decisions, Skipped};
 
 /// A file with the decisions on it carried out, and every other byte as it was.
 #[derive(Clone, Debug)]
@@ -22,14 +24,13 @@ pub struct Patch {
     skipped: Vec<Skipped>,
 }
 
-/// A decision that calls for a change which was not made.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
-#[non_exhaustive]
-pub struct Skipped {
-    /// The question's id.
-    pub question: String,
-    /// Why, for a person.
-    pub reason: String,
+impl Decisions {
+    /// A patch for each Java file that a decision calls wrong, read from the path that it names.
+    pub fn patches(&self, sources: &Sources) -> Result<Vec<Patch>, Error> {
+        let wrong = self.as_slice().iter().filter(|it| it.choice.is_some_and(Choice::is_wrong));
+        let paths: BTreeSet<_> = wrong.filter_map(|it| it.file.as_ref()).collect();
+        paths.into_iter().map(|path| Ok(JavaFile::load(path)?.patch(self, sources))).collect()
+    }
 }
 
 impl JavaFile {
@@ -58,20 +59,16 @@ impl JavaFile {
             };
             let clashes =
                 |it: &Rewrite| it.edits.iter().any(|new| overlaps(&all.edits, &new.range));
-            let question = decision.question.clone();
             match rewrite {
                 Ok(rewrite) if clashes(&rewrite) => {
-                    skipped.push(Skipped {
-                        question,
-                        reason: "another decision rewrites this code".into(),
-                    });
+                    skipped.push(decision.skipped("another decision rewrites this code"));
                 }
                 Ok(rewrite) => {
                     all.edits.extend(rewrite.edits);
                     all.dedents.extend(rewrite.dedents);
-                    applied.push(question);
+                    applied.push(decision.question.clone());
                 }
-                Err(reason) => skipped.push(Skipped { question, reason }),
+                Err(reason) => skipped.push(decision.skipped(reason)),
             }
         }
         let after = self.encode(&edited(&self.text, all)).unwrap_or_default();
@@ -86,6 +83,11 @@ impl JavaFile {
 }
 
 impl Patch {
+    /// The file.
+    pub fn path(&self) -> &Path {
+        self.path.as_ref()
+    }
+
     /// The new file in the old one's encoding, unless nothing changes.
     pub fn content(&self) -> Option<&[u8]> {
         (self.before != self.after).then_some(&self.after)

@@ -271,7 +271,7 @@ impl Rewriter<'_> {
     /// Whether checked exceptions may leave this place.
     fn may_throw(&self, node: Node<'_>) -> bool {
         let owner = node
-            .ancestors()
+            .ancestors(self.file.root())
             .find(|it| matches!(it.kind(), "method_declaration" | "lambda_expression"));
         let thrown = owner.and_then(|it| it.part("throws")).map(Node::parts).unwrap_or_default();
         thrown

@@ -8,12 +8,12 @@ use super::{JavaFile, javadoc};
 
 /// Classes and methods with their Javadoc. No method's body is kept, since workers are to judge by
 /// the documentation.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Sources {
     by_name: FxHashMap<String, Vec<Class>>,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(super) struct Class {
     pub(super) name: String,
     package: String,
@@ -26,7 +26,7 @@ pub(super) struct Class {
     methods: Vec<Method>,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(super) struct Method {
     name: String,
     parameters: usize,
@@ -114,7 +114,8 @@ impl Sources {
 impl Class {
     fn read(node: Node<'_>, file: &JavaFile) -> Self {
         let source = file.text.as_str();
-        let around = node.ancestors().filter(|it| TYPE_DECLARATIONS.contains(&it.kind()));
+        let around =
+            node.ancestors(file.root()).filter(|it| TYPE_DECLARATIONS.contains(&it.kind()));
         let mut path: Vec<_> =
             [node].into_iter().chain(around).map(|it| it.field_text("name", source)).collect();
         path.extend((!file.package.is_empty()).then_some(file.package.as_str()));

@@ -1,6 +1,12 @@
 //! Walking tree-sitter's Java trees, without recursion, since generated code nests deeply.
 
-use tree_sitter::{Node, Parser, Tree};
+use std::ops::ControlFlow;
+
+use tree_sitter::{Node, ParseOptions, ParseState, Parser, Tree};
+
+const MAX_DEPTH: usize = 4000;
+/// In the parser's hundreds of steps, each of which takes memory. Enough for 8 MiB of usual code.
+const MAX_WORK: usize = 50_000;
 
 pub(super) const TYPE_DECLARATIONS: [&str; 5] = [
     "class_declaration",
@@ -10,13 +16,43 @@ pub(super) const TYPE_DECLARATIONS: [&str; 5] = [
     "annotation_type_declaration",
 ];
 
-/// Always a tree, with error nodes where the text is not Java.
-pub(super) fn parse(text: &str) -> Tree {
+/// A tree with error nodes where the text is not Java, unless the text is past a limit.
+pub(super) fn parse(text: &str) -> Result<Tree, &'static str> {
     let mut parser = Parser::new();
     parser
         .set_language(&tree_sitter_java::LANGUAGE.into())
         .expect("a grammar for this tree-sitter");
-    parser.parse(text, None).expect("a parser with a language and no time limit")
+    let mut work = 0;
+    let mut meter = |_: &ParseState| {
+        work += 1;
+        if work > MAX_WORK { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+    };
+    let options = ParseOptions::new().progress_callback(&mut meter);
+    let mut from = |start: usize, _| text.as_bytes().get(start..).unwrap_or_default();
+    let tree = parser.parse_with_options(&mut from, None, Some(options));
+    let tree = tree.ok_or("the code takes more than the limit of 5 million steps to parse")?;
+    if is_too_deep(tree.root_node()) {
+        return Err("the code nests deeper than the limit of 4,000 levels");
+    }
+    Ok(tree)
+}
+
+fn is_too_deep(root: Node<'_>) -> bool {
+    let (mut cursor, mut depth) = (root.walk(), 0);
+    while depth <= MAX_DEPTH {
+        // A node with few below it cannot reach the limit.
+        if depth + cursor.node().descendant_count() > MAX_DEPTH && cursor.goto_first_child() {
+            depth += 1;
+            continue;
+        }
+        while !cursor.goto_next_sibling() {
+            if !cursor.goto_parent() {
+                return false;
+            }
+            depth -= 1;
+        }
+    }
+    true
 }
 
 /// Visits `root` and all below it in the order of the text, but not below a node for which
@@ -53,7 +89,8 @@ pub(super) trait NodeExt<'t> {
     fn parts(self) -> Vec<Node<'t>>;
     fn part(self, kind: &str) -> Option<Node<'t>>;
     fn arguments(self) -> Vec<Node<'t>>;
-    fn ancestors(self) -> impl Iterator<Item = Node<'t>>;
+    /// The nodes around it, the nearest first.
+    fn ancestors(self, root: Node<'t>) -> impl Iterator<Item = Node<'t>>;
     fn is_comment(&self) -> bool;
 }
 
@@ -82,8 +119,10 @@ impl<'t> NodeExt<'t> for Node<'t> {
         self.field("arguments").map(Node::parts).unwrap_or_default()
     }
 
-    fn ancestors(self) -> impl Iterator<Item = Node<'t>> {
-        std::iter::successors(self.parent(), Node::parent)
+    fn ancestors(self, root: Node<'t>) -> impl Iterator<Item = Node<'t>> {
+        // `parent` starts from the root each time, so going up would take quadratic time.
+        let down = std::iter::successors(Some(root), |it| it.child_with_descendant(self));
+        down.take_while(|it| *it != self).collect::<Vec<_>>().into_iter().rev()
     }
 
     fn is_comment(&self) -> bool {

@@ -59,14 +59,17 @@ pub(super) fn find(file: &JavaFile) -> Vec<TestCase<'_>> {
             return true;
         }
         if is_test(method, source) && !method.has_error() {
-            let mut classes: Vec<_> =
-                method.ancestors().filter(|it| TYPE_DECLARATIONS.contains(&it.kind())).collect();
+            let mut classes: Vec<_> = method
+                .ancestors(file.root())
+                .filter(|it| TYPE_DECLARATIONS.contains(&it.kind()))
+                .collect();
             classes.reverse();
             let names = classes.iter().chain([&method]).map(|it| it.field_text("name", source));
             let title = names.collect::<Vec<_>>().join(".");
             let content = file.package.bytes().chain(method.text(source).bytes());
             let hash = digest(content.filter(|byte| !byte.is_ascii_whitespace()));
             let id = format!("{title}-{:06x}", (hash ^ (hash >> 24) ^ (hash >> 48)) & 0xff_ffff);
+            let id = crate::table::canonical(id.into()).into_owned();
             tests.push(TestCase { id, title, method, classes, checks: checks(method, source) });
         }
         false

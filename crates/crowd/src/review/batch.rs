@@ -1,17 +1,17 @@
 //! The tasks of one review, and the file that keeps them.
 
-use std::io::{self, Write};
+use std::path::Path;
 
 use reenact_files::Format;
 use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 
-use super::{Choice, MAX_FILE, Qualification, Question, Task};
+use super::{Qualification, Question, Task};
 use crate::Error;
 use crate::error::quoted;
-use crate::table::{trim, write_row};
+use crate::table::{canonical, trim};
 
-const FORMAT: Format = Format::new("review tasks file", 1, MAX_FILE);
+const FORMAT: Format = Format::new("review tasks file", 1, Batch::MAX_BYTES);
 
 /// Tasks that go out together, perhaps behind a qualification test.
 #[derive(Clone, Debug, PartialEq)]
@@ -25,6 +25,9 @@ struct Content {
 }
 
 impl Batch {
+    /// The size of the largest stored batch that is read.
+    pub const MAX_BYTES: u64 = super::MAX_BYTES;
+
     /// Refuses an empty list, and two questions with one id.
     pub fn new(tasks: Vec<Task>) -> Result<Self, Error> {
         Self(Content { tasks, qualification: None }).checked()
@@ -53,35 +56,20 @@ impl Batch {
         Ok(FORMAT.to_json(&self.0)?)
     }
 
-    /// Reads the stored form.
-    pub fn from_json(bytes: &[u8]) -> Result<Self, Error> {
-        Self(FORMAT.from_json(bytes)?).checked()
+    /// Writes the stored form, whole or not at all.
+    pub fn save(&self, path: impl AsRef<Path>) -> Result<(), Error> {
+        Ok(FORMAT.save(path, &self.0)?)
     }
 
-    /// Writes a CSV row for each question, whose `worker`, `label` and `fix` are to be filled in.
-    ///
-    /// Pictures are left out. No cell is a live formula.
-    pub fn write_sheet(&self, out: &mut dyn Write) -> io::Result<()> {
-        // The mark tells Excel that this is UTF-8.
-        out.write_all("\u{feff}".as_bytes())?;
-        write_row(
-            out,
-            &["task", "worker", "label", "fix", "to judge", "options", "shown", "docs"],
-        )?;
-        for task in self.shown() {
-            let docs = task.docs.iter().map(|doc| format!("{}\n{}", doc.title, doc.text));
-            let docs = docs.collect::<Vec<_>>().join("\n\n");
-            let parts = [&task.title, &task.code].into_iter().chain(&task.notes);
-            let shown: Vec<_> = parts.filter(|it| !it.is_empty()).map(String::as_str).collect();
-            let shown = shown.join("\n");
-            for question in &task.questions {
-                let option = |it: Choice| format!("{}: {}", it.name(), question.kind.wording(it));
-                let options = Choice::ALL.map(option).join("\n");
-                let [text, shown, docs] = [&question.text, &shown, &docs].map(|it| fit_cell(it));
-                write_row(out, &[&question.id, "", "", "", text, &options, shown, docs])?;
-            }
-        }
-        Ok(())
+    /// Reads the stored form.
+    pub fn parse(json: impl AsRef<[u8]>) -> Result<Self, Error> {
+        Self(FORMAT.from_json(json.as_ref())?).checked()
+    }
+
+    /// Reads the stored form from a file.
+    pub fn load(path: impl AsRef<Path>) -> Result<Self, Error> {
+        let path = path.as_ref();
+        Self(FORMAT.load(path)?).checked().map_err(|error| error.in_file(path))
     }
 
     pub(crate) fn qualification(&self) -> Option<&Qualification> {
@@ -113,6 +101,8 @@ impl Batch {
             for Question { id, .. } in &task.questions {
                 if id.is_empty() || trim(id) != id {
                     return Err(refuse("has an id that is empty or has spaces around it"));
+                } else if canonical(id.into()) != *id {
+                    return Err(refuse("has an id with full-width letters or uncomposed accents"));
                 } else if !ids.insert(id) {
                     return Err(refuse("is there twice"));
                 }
@@ -121,9 +111,4 @@ impl Batch {
         self.qualification().map_or(Ok(()), Qualification::check)?;
         Ok(self)
     }
-}
-
-/// Excel spills a cell of more than 32,767 characters over the rows below.
-fn fit_cell(text: &str) -> &str {
-    &text[..text.floor_char_boundary(32_000)]
 }

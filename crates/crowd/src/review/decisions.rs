@@ -1,14 +1,15 @@
 //! What a review decided, and the file that keeps it.
 
 use std::collections::BTreeMap;
+use std::path::Path;
 
 use reenact_files::Format;
 use serde::{Deserialize, Serialize};
 
-use super::{Choice, Kind, MAX_FILE};
+use super::{Choice, Kind};
 use crate::Error;
 
-const FORMAT: Format = Format::new("review decisions file", 1, MAX_FILE);
+const FORMAT: Format = Format::new("review decisions file", 1, Decisions::MAX_BYTES);
 
 /// One decision for each question of a batch, in its order.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -52,7 +53,27 @@ pub struct Suggestion {
     pub votes: usize,
 }
 
+/// A decision that calls for a change which was not made.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Skipped {
+    /// The question's id.
+    pub question: String,
+    /// Why, for a person.
+    pub reason: String,
+}
+
+impl Decision {
+    /// Says that this decision was not carried out, and why.
+    pub fn skipped(&self, reason: impl Into<String>) -> Skipped {
+        Skipped { question: self.question.clone(), reason: reason.into() }
+    }
+}
+
 impl Decisions {
+    /// The size of the largest file of decisions that is read.
+    pub const MAX_BYTES: u64 = super::MAX_BYTES;
+
     /// The decisions.
     pub fn as_slice(&self) -> &[Decision] {
         &self.decisions
@@ -63,8 +84,18 @@ impl Decisions {
         Ok(FORMAT.to_json(self)?)
     }
 
+    /// Writes the stored form, whole or not at all.
+    pub fn save(&self, path: impl AsRef<Path>) -> Result<(), Error> {
+        Ok(FORMAT.save(path, self)?)
+    }
+
     /// Reads the stored form.
-    pub fn from_json(bytes: &[u8]) -> Result<Self, Error> {
-        Ok(FORMAT.from_json(bytes)?)
+    pub fn parse(json: impl AsRef<[u8]>) -> Result<Self, Error> {
+        Ok(FORMAT.from_json(json.as_ref())?)
+    }
+
+    /// Reads the stored form from a file.
+    pub fn load(path: impl AsRef<Path>) -> Result<Self, Error> {
+        Ok(FORMAT.load(path)?)
     }
 }

@@ -90,38 +90,38 @@ impl Grading {
 
     /// How choices are aggregated.
     #[must_use]
-    pub fn method(self, method: Method) -> Self {
+    pub fn with_method(self, method: Method) -> Self {
         Self { method, ..self }
     }
 
     /// The confidence that decides a question on which workers differ, and the share of the fixes
     /// that must agree. [`Method::Threshold`] has its own, which is used for both.
     #[must_use]
-    pub fn threshold(self, threshold: Share) -> Self {
+    pub fn with_threshold(self, threshold: Share) -> Self {
         Self { threshold, ..self }
     }
 
     /// Known answers to some of the batch's questions. Workers cannot tell which those are.
     #[must_use]
-    pub fn gold(self, gold: Key) -> Self {
+    pub fn with_gold(self, gold: Key) -> Self {
         Self { gold, ..self }
     }
 
     /// Leaves out workers who get less than this share of their gold questions right.
     #[must_use]
-    pub fn min_gold(self, share: Share) -> Self {
+    pub fn with_min_gold(self, share: Share) -> Self {
         Self { min_gold: Some(share), ..self }
     }
 
     /// When a question has had enough answers.
     #[must_use]
-    pub fn stopping(self, stopping: Stopping) -> Self {
+    pub fn with_stopping(self, stopping: Stopping) -> Self {
         Self { stopping, ..self }
     }
 
     /// What workers are paid.
     #[must_use]
-    pub fn price(self, price: Price) -> Self {
+    pub fn with_price(self, price: Price) -> Self {
         Self { price, ..self }
     }
 

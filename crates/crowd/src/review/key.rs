@@ -43,12 +43,16 @@ impl Key {
     }
 
     /// Reads a table with the columns `task`, `label` and perhaps `fix`, such as the file that
-    /// the page saves when you answer the questions yourself.
-    pub fn from_csv(bytes: &[u8]) -> Result<Self, Error> {
-        let mut key = Self::new();
+    /// the page saves when you answer the questions yourself. It may have a million rows.
+    pub fn parse(csv: impl AsRef<[u8]>) -> Result<Self, Error> {
+        let (mut key, mut rows) = (Self::new(), 0);
         let roles = [Role::Task, Role::Label, Role::Fix];
-        Table::open(bytes, &Columns::new().of_truth(), roles, 2)?.for_each(|row| {
+        Table::open(csv.as_ref(), &Columns::new().of_truth(), roles, 2)?.for_each(|row| {
             let [question, label, fix] = row.cells;
+            rows += 1;
+            if rows > super::MAX_RESPONSES {
+                return Err(row.error("more than the limit of a million rows".into()));
+            }
             if let Some(choice) = parse_choice(label, fix).map_err(|problem| row.error(problem))? {
                 if key.get(question).is_some_and(|earlier| earlier.choice != choice) {
                     return Err(row.error(format!("{} has another label above", quoted(question))));

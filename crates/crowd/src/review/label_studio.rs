@@ -1,10 +1,9 @@
-//! Label Studio's tasks, labelling config and JSON exports.
+//! Label Studio's tasks and labelling config.
 
 use serde_json::{Value, json};
 
 use super::html::{self, escape};
 use super::{Batch, Choice, Picture, Question, Task};
-use crate::Error;
 
 impl Batch {
     /// The labelling config for a Label Studio project.
@@ -84,66 +83,4 @@ fn render(task: &Task, question: &Question) -> String {
         html::notes(task) + &captions.collect::<String>(),
         docs.collect::<String>()
     )
-}
-
-/// One annotation. What it lacks is empty.
-pub(super) struct Annotation {
-    pub(super) question: String,
-    pub(super) worker: String,
-    pub(super) choice: String,
-    pub(super) fix: String,
-}
-
-/// Reads the JSON or JSON-MIN export. Skipped tasks and drafts are no answers.
-pub(super) fn read_export(text: &str) -> Result<Vec<Annotation>, Error> {
-    let refuse = |problem: String| Error::Invalid(format!("not a Label Studio export: {problem}"));
-    let export: Value = serde_json::from_str(text).map_err(|error| refuse(error.to_string()))?;
-    let entries = export.as_array().ok_or_else(|| refuse("expected a list of tasks".into()))?;
-    let mut annotations = Vec::new();
-    for (entry, number) in entries.iter().zip(1..) {
-        let question = scalar(&entry.get("data").unwrap_or(entry)["task"]);
-        if question.is_empty() {
-            return Err(refuse(format!("entry {number} has no `task` in its data")));
-        }
-        if entry.get("data").is_none() {
-            let [worker, choice, fix] = ["annotator", "choice", "fix"].map(|it| scalar(&entry[it]));
-            annotations.push(Annotation { question, worker, choice, fix });
-            continue;
-        }
-        let mut kept: Vec<_> =
-            list(&entry["annotations"]).filter(|it| it["was_cancelled"] != true).collect();
-        kept.sort_by_key(|annotation| annotation["updated_at"].as_str());
-        for annotation in kept {
-            let control = |name: &str| {
-                let result = list(&annotation["result"]).find(|result| result["from_name"] == name);
-                result.map(|result| scalar(&result["value"])).unwrap_or_default()
-            };
-            annotations.push(Annotation {
-                question: question.clone(),
-                worker: scalar(&annotation["completed_by"]),
-                choice: control("choice"),
-                fix: control("fix"),
-            });
-        }
-    }
-    Ok(annotations)
-}
-
-fn list(value: &Value) -> impl Iterator<Item = &Value> {
-    value.as_array().into_iter().flatten()
-}
-
-/// The text in a value, which may be wrapped as a control's result or as a user.
-fn scalar(value: &Value) -> String {
-    match value {
-        Value::String(text) => text.trim().to_owned(),
-        Value::Number(number) => number.to_string(),
-        Value::Array(values) => values.last().map(scalar).unwrap_or_default(),
-        Value::Object(fields) => {
-            let inner =
-                ["choices", "text", "id", "email"].iter().find_map(|name| fields.get(*name));
-            inner.map(scalar).unwrap_or_default()
-        }
-        Value::Null | Value::Bool(_) => String::new(),
-    }
 }

@@ -119,25 +119,25 @@ impl Default for Resampling {
 impl Resampling {
     /// The sizes of the samples. None is larger than the most answers that any question has.
     #[must_use]
-    pub fn workers(self, workers: impl IntoIterator<Item = usize>) -> Self {
+    pub fn with_workers(self, workers: impl IntoIterator<Item = usize>) -> Self {
         Self { workers: workers.into_iter().collect(), ..self }
     }
 
     /// The thresholds, which take the place of the grading's own.
     #[must_use]
-    pub fn thresholds(self, thresholds: impl IntoIterator<Item = Share>) -> Self {
+    pub fn with_thresholds(self, thresholds: impl IntoIterator<Item = Share>) -> Self {
         Self { thresholds: thresholds.into_iter().collect(), ..self }
     }
 
     /// How many samples of each size are drawn, at least 1.
     #[must_use]
-    pub fn rounds(self, rounds: usize) -> Self {
+    pub fn with_rounds(self, rounds: usize) -> Self {
         Self { rounds: rounds.max(1), ..self }
     }
 
     /// One seed gives one result.
     #[must_use]
-    pub fn seed(self, seed: u64) -> Self {
+    pub fn with_seed(self, seed: u64) -> Self {
         Self { seed, ..self }
     }
 }

@@ -29,7 +29,7 @@ impl Qualification {
 
     /// The share of the points that passes.
     #[must_use]
-    pub fn pass_at(self, share: Share) -> Self {
+    pub fn with_pass_mark(self, share: Share) -> Self {
         Self { pass: share.get() * 100.0, ..self }
     }
 

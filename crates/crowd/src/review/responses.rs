@@ -4,13 +4,13 @@ use std::io::{self, Write};
 
 use rustc_hash::FxHashMap;
 
-use super::{Choice, label_studio};
+use super::{Choice, MAX_RESPONSES, export};
 use crate::error::{Slips, quoted, repeated_answers};
-use crate::table::{Table, write_row};
+use crate::table::{Table, canonical, write_row};
 use crate::{Columns, Error, Role, Warning};
 
 /// Workers' choices and fixes, with at most one from each worker to each question.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Responses {
     pub(super) list: Vec<Response>,
     places: FxHashMap<(String, String), usize>,
@@ -18,7 +18,7 @@ pub struct Responses {
     unsigned: Slips,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(super) struct Response {
     pub(super) question: String,
     pub(super) worker: String,
@@ -28,6 +28,9 @@ pub(super) struct Response {
 }
 
 impl Responses {
+    /// The size of the largest file of responses that is read.
+    pub const MAX_BYTES: u64 = super::MAX_BYTES;
+
     /// None yet.
     pub fn new() -> Self {
         Self::default()
@@ -54,24 +57,33 @@ impl Responses {
     /// `worker`, `label` and perhaps `fix`, or Label Studio's JSON, JSON-MIN or CSV export.
     ///
     /// Rows without a worker go to the one worker that the file names, or else to `file_name`.
+    /// There may be a million responses in all. An entry of a JSON export may have 16 MiB, and
+    /// nest 128 deep.
     pub fn read(&mut self, bytes: &[u8], file_name: &str, columns: &Columns) -> Result<(), Error> {
+        if bytes.len() as u64 > Self::MAX_BYTES {
+            return Err(reenact_files::Error::TooLarge { limit: Self::MAX_BYTES }.into());
+        }
         let text = reenact_files::decode(bytes)?;
         let mut found = Vec::new();
+        let mut keep = |response| {
+            found.push(response);
+            if self.list.len() + found.len() > MAX_RESPONSES {
+                return Err(Error::Invalid("more than the limit of a million answers".into()));
+            }
+            Ok(())
+        };
         let start = text.trim_start();
         let in_list = start.strip_prefix('[').map(str::trim_start);
         if start.starts_with('{') || in_list.is_some_and(|rest| rest.starts_with(['{', ']'])) {
-            for it in label_studio::read_export(&text)? {
+            export::read(&text, |it| {
                 let refuse =
                     |problem| Error::Invalid(format!("task {}: {problem}", quoted(&it.question)));
-                if let Some(choice) = parse_choice(&it.choice, &it.fix).map_err(refuse)? {
-                    found.push(Response {
-                        question: it.question,
-                        worker: it.worker,
-                        choice,
-                        fix: it.fix,
-                    });
-                }
-            }
+                let Some(choice) = parse_choice(&it.choice, &it.fix).map_err(refuse)? else {
+                    return Ok(());
+                };
+                let worker = canonical(it.worker.into()).into_owned();
+                keep(Response { question: it.question, worker, choice, fix: it.fix })
+            })?;
         } else {
             let roles = [Role::Task, Role::Worker, Role::Label, Role::Fix];
             Table::open(text.as_bytes(), columns, roles, 3)?.for_each(|row| {
@@ -83,7 +95,7 @@ impl Responses {
                         return Err(row.error(format!("the answer {} has no task", quoted(label))));
                     }
                     let [question, worker, fix] = [question, worker, fix].map(str::to_owned);
-                    found.push(Response { question, worker, choice, fix });
+                    keep(Response { question, worker, choice, fix })?;
                 }
                 Ok(())
             })?;

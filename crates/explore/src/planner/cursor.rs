@@ -46,11 +46,13 @@ impl Cursor {
     /// Makes it as if a lead's step had been planned. What a lead types is a form's first filling.
     pub(super) fn take_as_own(&mut self, map: &Map, transition: &Transition<'_>) {
         let (sight, step, node) = (transition.before, transition.step(), &map.nodes[self.here()]);
-        if let (Action::Type { .. }, Some(filling)) = (step.action(), node.fillings.clone().next()) {
+        if let (Action::Type { .. }, Some(filling)) = (step.action(), node.fillings.clone().next())
+        {
             let (activity, remaining) = (node.activity, VecDeque::new());
             self.form = Some(Form { filling, activity, remaining, echo: None });
         }
-        let slot = sight.offer_of(step).and_then(|it| map.slot_of(self.here(), sight.names[it].key));
+        let slot =
+            sight.offer_of(step).and_then(|it| map.slot_of(self.here(), sight.names[it].key));
         self.doing = slot.map(|slot| (slot, self.context()));
     }
 

@@ -174,7 +174,12 @@ impl Map {
 
     fn slot(&mut self, name: Name, act: Act, hit: f64, open: f64) -> Slot {
         let family = *self.family_ids.entry(name.family).or_insert_with(|| {
-            self.families.push(Family { q: 1.0, tries: Tries::default(), enters_page: false, depth: 0.0 });
+            self.families.push(Family {
+                q: 1.0,
+                tries: Tries::default(),
+                enters_page: false,
+                depth: 0.0,
+            });
             self.families.len() - 1
         });
         let id = *self.move_ids.entry(name.key).or_insert_with(|| {

@@ -1,6 +1,7 @@
 //! Events to gestures, as they arrive.
 
 use std::collections::{BTreeMap, VecDeque};
+use std::fmt;
 
 use super::touch::Touch;
 use super::{Doubt, FRAME_US, Gesture, Kind, Thresholds};
@@ -11,7 +12,7 @@ use crate::{Axis, Capabilities, Code, Display, Event, Summary};
 /// Takes events one at a time, and gives each gesture once it is certain.
 ///
 /// A tap waits until it cannot become a double tap. On a live device, call
-/// [`advance`](Self::advance) while no events come.
+/// [`advance`](Self::advance) while no events come. It follows 64 fingers on each device.
 ///
 /// ```
 /// use reenact_getevent::{Code, Event, Kind, Recognizer};
@@ -158,6 +159,12 @@ impl Recognizer {
         let mut summary = self.summary;
         self.devices.values().for_each(|device| device.tracker.add_to(&mut summary));
         summary
+    }
+}
+
+impl fmt::Debug for Recognizer {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Recognizer").field("summary", &self.summary()).finish_non_exhaustive()
     }
 }
 

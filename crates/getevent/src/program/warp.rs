@@ -1,16 +1,19 @@
 //! Shortening the pauses between gestures.
 
 use std::collections::BTreeSet;
+use std::str::FromStr;
 use std::time::Duration;
 
 use super::{Program, time};
 use crate::gesture::micros;
-use crate::{Code, Recognizer, Thresholds};
+use crate::{Code, Error, Recognizer, Thresholds};
 
 /// How far past the double-tap timeout a pause stays, to allow for a player's timing error.
 const MARGIN_US: u64 = 50_000;
 
 /// How to shorten pauses. None becomes so short that two taps would join into a double tap.
+///
+/// It parses from a longest pause, `500ms` or `2s`, or from a factor, `4x`.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Warp {
     longest_us: u64,
@@ -38,6 +41,18 @@ impl Warp {
     fn shorten(&self, pause_us: u64) -> u64 {
         let wanted = ((pause_us as f64 / self.speed) as u64).min(self.longest_us);
         wanted.max(self.thresholds.double_tap_us + MARGIN_US).min(pause_us)
+    }
+}
+
+impl FromStr for Warp {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self, Error> {
+        let number = |unit| text.trim().strip_suffix(unit)?.trim_end().parse::<f64>().ok();
+        let seconds = number("ms").map(|ms| ms / 1000.0).or(number("s"));
+        let longest = seconds.and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+        let factor = number("x").filter(|&factor| factor >= 1.0);
+        longest.map(Self::cap).or(factor.map(Self::speed)).ok_or(Error::BadWarp)
     }
 }
 

@@ -5,9 +5,11 @@
 use std::collections::BTreeMap;
 
 use super::line::{self, Expected, NODE_PREFIX};
+use crate::capabilities::MAX_DEVICES;
 use crate::{Axis, Capabilities, Code, EventType, labels};
 
-const MAX_DEVICES: usize = 256;
+/// The kernel's `EV_MAX`.
+const MAX_TYPE: u16 = 0x1f;
 /// The kernel's `KEY_MAX`, the greatest code of any type.
 const MAX_CODE: u16 = 0x2ff;
 
@@ -103,6 +105,7 @@ impl Description {
             }
             List::Codes(event_type) => words
                 .filter_map(|word| line::code(event_type, word.as_bytes()))
+                .filter(|code| event_type.0 <= MAX_TYPE && code.number() <= MAX_CODE)
                 .for_each(|code| device.add(code)),
         }
         Ok(true)
@@ -121,7 +124,10 @@ impl Description {
                 self.device().ok()?.ids = ids.try_into().ok()?;
             }
             "P" => self.bitmap(List::Properties, words)?,
-            "B" => self.bitmap(List::Codes(EventType(hex(words.next()?)?)), words)?,
+            "B" => {
+                let event_type = hex(words.next()?).filter(|&number| number <= MAX_TYPE)?;
+                self.bitmap(List::Codes(EventType(event_type)), words)?;
+            }
             "A" => {
                 let number = hex(words.next()?)?;
                 let mut field = || words.next()?.parse().ok();

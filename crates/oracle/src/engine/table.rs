@@ -135,7 +135,7 @@ impl Table {
                 }
                 *value
             }
-            (Repr::Text(text), Type::Text) => return self.set_text(place, text),
+            (Repr::Text(text), Type::Text) => self.key_of_text(text),
             (Repr::List(_), Type::List) => {
                 f64::from(*self.list_codes.entry(value.clone()).or_insert_with(|| {
                     self.pool.push(value.clone());
@@ -147,20 +147,28 @@ impl Table {
         self.set_key(place, key);
     }
 
-    /// Spares making a [`Value`] of a text that the table already has.
-    pub(crate) fn set_text(&mut self, place: usize, text: &str) {
+    /// What stands for this text in every column.
+    pub(crate) fn key_of_text(&mut self, text: &str) -> f64 {
         let code = self.text_codes.get(text).copied().unwrap_or_else(|| {
             let (text, code) = (Arc::<str>::from(text), self.pool.len() as u32);
             self.text_codes.insert(Arc::clone(&text), code);
             self.pool.push(Value(Repr::Text(text)));
             code
         });
-        self.set_key(place, code.into());
+        code.into()
     }
 
-    fn set_key(&mut self, place: usize, key: f64) {
-        let keys = &mut self.columns[place].keys;
-        keys.resize(self.groups.len() - 1, f64::NAN);
+    /// Sets an exact number, 0 or 1 for a flag, or the key of a text. NaN is missing.
+    #[inline]
+    pub(crate) fn set_key(&mut self, place: usize, key: f64) {
+        let (keys, row) = (&mut self.columns[place].keys, self.groups.len() - 1);
+        if keys.len() != row {
+            keys.resize(row, f64::NAN);
+        }
+        if keys.capacity() == row {
+            // Doubling would leave up to half of a large table's memory unused.
+            keys.reserve_exact(if row < 1 << 14 { row.max(4) } else { row / 4 });
+        }
         keys.push(key);
     }
 

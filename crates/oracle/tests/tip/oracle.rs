@@ -3,7 +3,7 @@
 use std::sync::{Arc, LazyLock};
 
 use reenact_oracle::engine::{Kind, Value};
-use reenact_oracle::{Error, Invariant, Learner, Method, Oracle, Status, Verdict, daikon, junit};
+use reenact_oracle::{Error, Invariant, Learner, Method, Oracle, Status, Verdict, daikon};
 use reenact_ui::{Action, Rect, Run, Screen, Step, View};
 
 use crate::app::{Fault, walk};
@@ -52,7 +52,6 @@ fn a_violation_names_its_step_its_values_and_its_widgets() {
     let marked =
         scene.after().widgets().iter().map(|&at| scene.after().screen().widget(at).unwrap().id());
     assert_eq!(marked.collect::<Vec<_>>(), ["people"]);
-    assert!(junit([("a <run>", &judged)]).contains(r#"name="a &lt;run&gt;"><failure"#));
 }
 
 #[test]
@@ -64,7 +63,7 @@ fn a_saved_oracle_judges_alike_and_can_be_muted_in_its_file() {
     }
     let (head, tail) = text.split_at(text.find("people goes up by 1").unwrap());
     let edited = head.to_owned() + &tail.replacen("learned", "muted", 1);
-    let muted = Oracle::from_json(edited.as_bytes()).unwrap();
+    let muted = Oracle::parse(edited).unwrap();
     assert_eq!(muted.check(&run).verdict(), Verdict::Pass);
 
     let mut relearned = crate::trained(2);
@@ -106,7 +105,7 @@ fn a_run_of_another_app_is_unknown() {
 fn new_typed_text_fails_only_by_the_papers_rule() {
     let run = walk(777, None).0;
     assert!(run.transitions().any(|(_, step, _)| matches!(step.action(), Action::Type { .. })));
-    let paper = learner(Learner::with_method(Method::Paper), 20).oracle().unwrap();
+    let paper = learner(Learner::for_method(Method::Paper), 20).oracle().unwrap();
     assert_eq!(paper.check(&walk(3, None).0).verdict(), Verdict::Pass);
     assert_eq!([&paper, &ORACLE].map(|o| o.check(&run).verdict()), [Verdict::Fail, Verdict::Pass]);
 }

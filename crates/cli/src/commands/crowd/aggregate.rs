@@ -6,14 +6,14 @@ use std::path::PathBuf;
 use reenact::crowd::Consensus;
 use serde::{Serialize, Serializer};
 
-use super::options::{Votes, keep_inputs, width};
+use super::options::{Votes, width};
 use crate::exit::Answer;
 use crate::output::Output;
 
 /// Find each task's label from several workers' answers
 #[derive(clap::Args)]
 #[command(
-    after_help = "Example:\n  reenact crowd aggregate answers.csv --workers --out labels.csv"
+    after_help = "Examples:\n  reenact crowd aggregate answers.csv --workers --out labels.csv"
 )]
 pub(crate) struct Arguments {
     /// List the workers with their estimated accuracy
@@ -72,7 +72,7 @@ impl Arguments {
         let report =
             Report { tasks: &consensus, workers: &consensus, accuracy: score(&consensus)? };
         if let Some(out) = &self.out {
-            keep_inputs(out, self.votes.inputs())?;
+            crate::input::keep(self.votes.inputs(), out)?;
             reenact::files::write_with(out, |file| consensus.write_csv(file))?;
         }
         output.result(&report, |out| {

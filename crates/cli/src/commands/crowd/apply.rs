@@ -1,16 +1,16 @@
 //! `crowd apply`
 
-use std::collections::BTreeSet;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::{Context, bail};
-use reenact::crowd::junit::JavaFile;
-use reenact::crowd::review::{Choice, Decisions, Kind, MAX_FILE};
+use reenact::crowd::junit::Patch;
+use reenact::crowd::review::{Decisions, Kind, Skipped};
 use reenact::files;
 use reenact::oracle::Oracle;
 use serde::Serialize;
 
-use super::options::{beside, keep_inputs, read_sources};
+use super::java;
+use super::options::beside;
 use crate::exit::Answer;
 use crate::input;
 use crate::output::Output;
@@ -48,15 +48,9 @@ struct Report {
     patch: Option<String>,
 }
 
-#[derive(Serialize)]
-struct Skipped {
-    question: String,
-    reason: String,
-}
-
 impl Arguments {
     pub(super) fn run(self, output: &Output) -> anyhow::Result<Answer> {
-        let decisions = Decisions::from_json(&input::read(&self.decisions, MAX_FILE)?);
+        let decisions = Decisions::parse(input::read(&self.decisions, Decisions::MAX_BYTES)?);
         let decisions = decisions.with_context(|| input::name(&self.decisions))?;
         let mut report = Report::default();
         let oracle = self.oracle.as_ref().map(Oracle::load).transpose()?;
@@ -78,10 +72,7 @@ impl Arguments {
                 }
                 report.applied.push(id);
             }
-            let skipped = applied.skipped.into_iter();
-            report
-                .skipped
-                .extend(skipped.map(|(question, why)| Skipped { question, reason: why.into() }));
+            report.skipped.extend(applied.skipped);
         }
         output.result(&report, |out| {
             for it in &report.skipped {
@@ -105,27 +96,14 @@ impl Arguments {
         report: &mut Report,
         output: &Output,
     ) -> anyhow::Result<()> {
-        let wrong =
-            decisions.as_slice().iter().filter(|it| it.choice.is_some_and(Choice::is_wrong));
-        let paths: BTreeSet<_> =
-            wrong.filter_map(|it| it.file.as_ref().map(PathBuf::from)).collect();
+        let patches = decisions.patches(&java::sources(&self.sources, output)?);
+        let patches = patches.context("run this in the folder where `crowd tasks` ran")?;
         let out = self.out.clone().unwrap_or_else(|| beside(&self.decisions, "review.patch"));
-        keep_inputs(&out, paths.iter().chain([&self.decisions]).chain(&self.oracle))?;
-        let sources = read_sources(&self.sources, output)?;
-        let patch_of = |path: &Path| {
-            let file =
-                JavaFile::read(path).context("run this in the folder where `crowd tasks` ran")?;
-            anyhow::Ok(file.patch(decisions, &sources))
-        };
-        // All are read before any is written.
-        let patches =
-            paths.iter().map(|path| patch_of(path)).collect::<anyhow::Result<Vec<_>>>()?;
+        input::keep(patches.iter().map(Patch::path), &out)?;
+        input::keep(self.oracle.iter().chain([&self.decisions]), &out)?;
         for patch in &patches {
             report.applied.extend_from_slice(patch.applied());
-            let skipped = patch.skipped().iter().cloned();
-            report
-                .skipped
-                .extend(skipped.map(|it| Skipped { question: it.question, reason: it.reason }));
+            report.skipped.extend_from_slice(patch.skipped());
         }
         let diff: Vec<u8> = patches.iter().flat_map(|patch| patch.diff()).collect();
         if diff.is_empty() {
@@ -136,8 +114,8 @@ impl Arguments {
         }
         files::write(&out, diff)?;
         report.patch = Some(out.display().to_string());
-        for (path, patch) in paths.iter().zip(&patches).filter(|_| self.write) {
-            patch.content().map_or(Ok(()), |content| files::write(path, content))?;
+        for patch in patches.iter().filter(|_| self.write) {
+            patch.content().map_or(Ok(()), |content| files::write(patch.path(), content))?;
         }
         Ok(())
     }

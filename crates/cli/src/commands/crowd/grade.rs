@@ -8,15 +8,14 @@ use reenact::crowd::review::{Choice, Decision, Grades, WorkerGrade};
 use reenact::files;
 use serde_json::json;
 
-use super::options::{MethodName, Review, StoppingFlags, beside, keep_inputs, width};
-use super::tasks::hand_out;
+use super::options::{MethodName, Review, StoppingFlags, beside, width};
 use crate::exit::Answer;
 use crate::output::Output;
 
 /// Decide each question from the workers' answers, and say what is still open
 #[derive(clap::Args)]
 #[command(after_help = "\
-Example:
+Examples:
   reenact crowd grade review/tasks.json answers-*.csv --gold gold.csv --next round2")]
 pub(crate) struct Arguments {
     /// How answers become decisions
@@ -45,19 +44,20 @@ impl Arguments {
         let path = self.out.clone().unwrap_or_else(|| beside(&self.review.tasks, "decisions.json"));
         let stored_tasks = beside(&self.review.tasks, "tasks.json");
         for out in self.export.iter().chain([&path]) {
-            keep_inputs(out, self.review.inputs().chain([&stored_tasks]))?;
+            crate::input::keep(self.review.inputs().chain([&stored_tasks]), out)?;
         }
         let (batch, responses, grading) = self.review.read()?;
-        let grading = grading.method(self.method.with(self.threshold)).threshold(self.threshold);
-        let grades = grading.stopping(self.stopping.stopping()?).grade(&batch, &responses)?;
+        let grading =
+            grading.with_method(self.method.with(self.threshold)).with_threshold(self.threshold);
+        let grades = grading.with_stopping(self.stopping.stopping()?).grade(&batch, &responses)?;
         grades.warnings.iter().for_each(|warning| output.warn(warning));
 
-        files::write(&path, grades.decisions.to_json()?)?;
+        grades.decisions.save(&path)?;
         if let Some(export) = &self.export {
             files::write_with(export, |file| responses.write_csv(file))?;
         }
         if let Some(folder) = self.next.as_ref().filter(|_| !grades.open.is_empty()) {
-            hand_out(&batch.only(&grades.open)?, folder)?;
+            batch.only(&grades.open)?.hand_out(folder)?;
         }
         let report = json!({
             "decisions": grades.decisions.as_slice(),

@@ -1,14 +1,13 @@
 //! The tasks that `crowd tasks` makes from an oracle.
 
-use std::collections::HashSet;
 use std::path::PathBuf;
 
-use anyhow::{Context, bail};
-use reenact::crowd::review::{MAX_FILE, Task};
-use reenact::oracle::{Invariant, Oracle, Source, Status};
+use anyhow::bail;
+use reenact::crowd::review::Task;
+use reenact::oracle::Source;
 use reenact::review::TaskMaker;
 
-use crate::input;
+use crate::commands::oracle;
 use crate::output::Output;
 
 #[derive(clap::Args)]
@@ -28,38 +27,19 @@ pub(super) struct OracleFlags {
 impl OracleFlags {
     pub(super) fn tasks(&self, output: &Output) -> anyhow::Result<Vec<Task>> {
         let Some(path) = &self.oracle else { return Ok(Vec::new()) };
-        let oracle =
-            Oracle::from_json(&input::read(path, MAX_FILE)?).with_context(|| input::name(path))?;
+        let oracle = oracle::load(path)?;
         let states: Vec<_> = oracle.states().collect();
         if let Some(unknown) = self.state.iter().find(|it| !states.contains(&it.as_str())) {
             bail!("the oracle has no state {unknown:?}; it has {}", states.join(", "));
         }
-        let is_wanted = |it: &Invariant| {
-            self.state.is_empty() || self.state.iter().any(|state| state == it.state())
+        let mut maker = TaskMaker::new(&oracle).with_states(&self.state);
+        let (tasks, why) = if self.violations.is_empty() {
+            (maker.unreviewed(), "is left unreviewed")
+        } else {
+            let judged = oracle.check_all(&Source::find_all(&self.violations)?)?;
+            (maker.broken(&judged), "is broken by these runs")
         };
-
-        let (mut maker, mut tasks, mut seen) =
-            (TaskMaker::new(&oracle), Vec::new(), HashSet::new());
-        for runs in &self.violations {
-            for judgement in oracle.check_all(&Source::find(runs)?)? {
-                let broken = judgement.violations().iter().filter(|it| is_wanted(it.invariant()));
-                let first = broken.filter(|it| seen.insert(it.invariant().id().to_owned()));
-                tasks.extend(first.map(|violation| maker.violation(violation)));
-            }
-        }
-        if self.violations.is_empty() {
-            let open = oracle
-                .invariants()
-                .iter()
-                .filter(|it| it.status() == Status::Learned && is_wanted(it));
-            tasks.extend(open.map(|invariant| maker.invariant(invariant)));
-        }
         if tasks.is_empty() {
-            let why = if self.violations.is_empty() {
-                "is left unreviewed"
-            } else {
-                "is broken by these runs"
-            };
             bail!("there is nothing to review: no invariant {why}");
         }
         if let Some(run) = maker.missing_runs().next() {

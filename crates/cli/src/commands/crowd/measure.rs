@@ -14,7 +14,7 @@ use crate::output::Output;
 /// Measure a crowd against known answers, as the CrowdOracles paper does
 #[derive(clap::Args)]
 #[command(
-    after_help = "Example:\n  reenact crowd measure review/tasks.json answers-*.csv --truth truth.csv"
+    after_help = "Examples:\n  reenact crowd measure review/tasks.json answers-*.csv --truth truth.csv"
 )]
 pub(crate) struct Arguments {
     /// CSV of the right answers (task, label, fix)
@@ -53,11 +53,11 @@ impl Arguments {
     pub(super) fn run(self, output: &Output) -> anyhow::Result<Answer> {
         let (batch, responses, grading) = self.review.read()?;
         let resampling = Resampling::default()
-            .workers(self.workers.iter().map(|&size| size as usize))
-            .thresholds(self.thresholds)
-            .rounds(self.rounds as usize)
-            .seed(self.seed);
-        let grading = grading.method(self.method.with(Share::PAPER));
+            .with_workers(self.workers.iter().map(|&size| size as usize))
+            .with_thresholds(self.thresholds)
+            .with_rounds(self.rounds as usize)
+            .with_seed(self.seed);
+        let grading = grading.with_method(self.method.with(Share::PAPER));
         let measures = grading.measure(&batch, &responses, &read_key(&self.truth)?, &resampling)?;
         measures.warnings.iter().for_each(|warning| output.warn(warning));
         let tally = measures.tally;

@@ -10,7 +10,7 @@ use crate::output::Output;
 
 /// Say which tasks need another answer, and what that will cost
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  reenact crowd next answers.csv --confidence 90% --price 0.08")]
+#[command(after_help = "Examples:\n  reenact crowd next answers.csv --confidence 90% --price 0.08")]
 pub(crate) struct Arguments {
     /// The pay for one answer
     #[arg(long, value_name = "AMOUNT", default_value_t = 0.1)]
@@ -45,8 +45,7 @@ impl Arguments {
     ) -> anyhow::Result<()> {
         let consensus = answers.aggregate(self.votes.method()?);
         let open: Vec<_> = stopping.open(&consensus).collect();
-        let further = open.iter().map(|it| stopping.further_answers(it.answers));
-        let (least, most) = further.fold((0, 0), |sum, it| (sum.0 + it.0, sum.1 + it.1));
+        let (least, most) = stopping.remaining(&consensus).into_inner();
         let [spent, at_least, at_most] = [answers.len(), least, most].map(|count| price.of(count));
         let tasks = open.iter().map(|it| {
             json!({"task": it.task, "label": it.label, "confidence": it.confidence, "answers": it.answers})

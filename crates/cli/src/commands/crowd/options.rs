@@ -3,8 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, anyhow, bail};
-use reenact::crowd::junit::{JavaFile, Sources, find_java_files};
-use reenact::crowd::review::{Batch, Grading, Key, MAX_FILE, Price, Responses};
+use reenact::crowd::review::{Batch, Grading, Key, Price, Responses};
 use reenact::crowd::{
     Answers, AnswersBuilder, Columns, Error, Method, Role, Share, Stopping, read_labels,
 };
@@ -148,7 +147,7 @@ fn labels(path: &Path) -> anyhow::Result<Vec<(String, String)>> {
 }
 
 pub(super) fn read_key(path: &Path) -> anyhow::Result<Key> {
-    Key::from_csv(&input::read(path, MAX_FILE)?).map_err(|error| in_key(error, path))
+    Key::parse(input::read(path, Responses::MAX_BYTES)?).map_err(|error| in_key(error, path))
 }
 
 /// The column flags are for the answers, so here only the header can settle a column.
@@ -163,7 +162,7 @@ fn in_key(error: Error, path: &Path) -> anyhow::Error {
 
 pub(super) fn read_batch(path: &Path) -> anyhow::Result<Batch> {
     let path = if path.is_dir() { &path.join("tasks.json") } else { path };
-    Batch::from_json(&input::read(path, MAX_FILE)?).with_context(|| input::name(path))
+    Batch::parse(input::read(path, Batch::MAX_BYTES)?).with_context(|| input::name(path))
 }
 
 /// A review's tasks and answers, and whose answers count.
@@ -198,16 +197,16 @@ impl Review {
             .fold(self.columns.columns(), |it, name| it.with(Role::Fix, name));
         let mut responses = Responses::new();
         for path in &self.answers {
-            let bytes = input::read(path, MAX_FILE)?;
+            let bytes = input::read(path, Responses::MAX_BYTES)?;
             responses
                 .read(&bytes, &input::name(path), &columns)
                 .map_err(|it| with_advice(it, path))?;
         }
-        let mut grading = Grading::new().price(self.price.price()?);
+        let mut grading = Grading::new().with_price(self.price.price()?);
         if let Some(gold) = &self.gold {
-            grading = grading.gold(read_key(gold)?);
+            grading = grading.with_gold(read_key(gold)?);
         }
-        Ok((batch, responses, self.min_gold.into_iter().fold(grading, Grading::min_gold)))
+        Ok((batch, responses, self.min_gold.into_iter().fold(grading, Grading::with_min_gold)))
     }
 
     pub(super) fn inputs(&self) -> impl Iterator<Item = &PathBuf> {
@@ -248,67 +247,15 @@ pub(super) struct StoppingFlags {
 impl StoppingFlags {
     pub(super) fn stopping(&self) -> anyhow::Result<Stopping> {
         let max_answers = self.max_answers.map(|most| most as usize);
-        let stopping = self.confidence.into_iter().fold(Stopping::default(), Stopping::confidence);
-        let stopping = self.min_answers.into_iter().fold(stopping, Stopping::min_answers);
-        let stopping = max_answers.into_iter().fold(stopping, Stopping::max_answers);
-        if self.min_answers > Some(stopping.further_answers(0).1) {
+        let stopping =
+            self.confidence.into_iter().fold(Stopping::default(), Stopping::with_confidence);
+        let stopping = self.min_answers.into_iter().fold(stopping, Stopping::with_min_answers);
+        let stopping = max_answers.into_iter().fold(stopping, Stopping::with_max_answers);
+        if self.min_answers > Some(stopping.max_answers()) {
             bail!("--min-answers is above --max-answers");
         }
         Ok(stopping)
     }
-}
-
-/// Every Java file under `paths`, once. One that cannot be read costs only a warning, unless it
-/// was named itself.
-pub(super) fn for_each_java_file(
-    paths: &[PathBuf],
-    output: &Output,
-    mut visit: impl FnMut(JavaFile),
-) -> anyhow::Result<()> {
-    let (here, mut seen) = (std::env::current_dir()?, std::collections::HashSet::new());
-    for root in paths {
-        if input::is_stdin(root) {
-            visit(
-                JavaFile::new("-", &input::read(root, 16 << 20)?)
-                    .with_context(|| input::name(root))?,
-            );
-            continue;
-        }
-        let files = find_java_files(root)?;
-        if files.is_empty() {
-            bail!("there is no .java file in {}", root.display());
-        }
-        for path in files
-            .iter()
-            .filter(|path| seen.insert(path.canonicalize().unwrap_or_else(|_| (*path).clone())))
-        {
-            // A patch needs relative paths.
-            match JavaFile::read(path.strip_prefix(&here).unwrap_or(path)) {
-                Ok(file) => visit(file),
-                Err(error) if path == root => return Err(error.into()),
-                Err(error) => output.warn(error),
-            }
-        }
-    }
-    Ok(())
-}
-
-pub(super) fn read_sources(paths: &[PathBuf], output: &Output) -> anyhow::Result<Sources> {
-    let mut sources = Sources::new();
-    for_each_java_file(paths, output, |file| sources.add(&file))?;
-    Ok(sources)
-}
-
-/// People's answers cannot be made again, so a slip in `--out` must not replace them.
-pub(super) fn keep_inputs<'a>(
-    out: &Path,
-    mut inputs: impl Iterator<Item = &'a PathBuf>,
-) -> anyhow::Result<()> {
-    let target = out.canonicalize().ok();
-    if target.is_some() && inputs.any(|input| input.canonicalize().ok() == target) {
-        bail!("{} is an input, and will not be overwritten", out.display());
-    }
-    Ok(())
 }
 
 /// A file in the folder of `path`, or in `path` if that is a folder.

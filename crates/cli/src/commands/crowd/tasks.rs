@@ -1,15 +1,15 @@
 //! `crowd tasks`
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::{Context, bail};
 use reenact::crowd::review::{Batch, Qualification, Task};
 use reenact::crowd::{Share, junit};
-use reenact::files;
 use serde_json::json;
 
 use super::invariants::OracleFlags;
-use super::options::{PriceFlags, for_each_java_file, read_batch, read_key, read_sources};
+use super::java;
+use super::options::{PriceFlags, read_batch, read_key};
 use crate::exit::Answer;
 use crate::output::Output;
 
@@ -58,15 +58,16 @@ impl Arguments {
         tasks.extend(self.invariants.tasks(output)?);
         let mut batch = Batch::new(tasks)?;
         if let Some(test) = self.qualification()? {
-            batch = batch
-                .with_qualification(self.pass.into_iter().fold(test, Qualification::pass_at))?;
+            batch = batch.with_qualification(
+                self.pass.into_iter().fold(test, Qualification::with_pass_mark),
+            )?;
         }
         let stored = self.out.join("tasks.json");
         if !self.force && stored.exists() && read_batch(&stored).ok().as_ref() != Some(&batch) {
             bail!("{} holds other tasks; choose another --out, or pass --force", stored.display());
         }
-        files::write(&stored, batch.to_json()?)?;
-        hand_out(&batch, &self.out)?;
+        batch.hand_out(&self.out)?;
+        batch.save(&stored)?;
 
         let ids =
             |task: &Task| task.questions().iter().map(|it| it.id().to_owned()).collect::<Vec<_>>();
@@ -89,8 +90,8 @@ impl Arguments {
     }
 
     fn java_tasks(&self, output: &Output) -> anyhow::Result<Vec<Task>> {
-        let (sources, mut tasks) = (read_sources(&self.sources, output)?, Vec::new());
-        for_each_java_file(&self.tests, output, |file| {
+        let (sources, mut tasks) = (java::sources(&self.sources, output)?, Vec::new());
+        java::for_each_file(&self.tests, output, |file| {
             file.warnings().iter().for_each(|warning| output.warn(warning));
             tasks.extend(file.tasks(&sources));
         })?;
@@ -109,21 +110,4 @@ impl Arguments {
         let test = Qualification::new(read_batch(quiz)?.tasks().to_vec(), read_key(key)?);
         Ok(Some(test.with_context(|| key.display().to_string())?))
     }
-}
-
-/// Writes what workers get. A sheet that someone has filled in where it lay is kept.
-pub(super) fn hand_out(batch: &Batch, folder: &Path) -> anyhow::Result<()> {
-    files::write(folder.join("review.html"), batch.page())?;
-    files::write(folder.join("label-studio.xml"), batch.label_studio_config())?;
-    files::write(folder.join("label-studio.json"), batch.label_studio_tasks())?;
-    let sheet = folder.join("sheet.csv");
-    if sheet.exists() && !is_blank(&sheet) {
-        bail!("{} has been filled in; move it away, and run this again", sheet.display());
-    }
-    Ok(files::write_with(sheet, |file| batch.write_sheet(file))?)
-}
-
-fn is_blank(sheet: &Path) -> bool {
-    let answers = std::fs::File::open(sheet).map(reenact::crowd::Answers::from_csv);
-    answers.is_ok_and(|answers| answers.is_ok_and(|answers| answers.is_empty()))
 }

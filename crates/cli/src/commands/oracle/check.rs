@@ -2,18 +2,18 @@
 
 use std::path::PathBuf;
 
-use reenact::oracle::{Judgement, Source, Verdict, junit};
+use reenact::oracle::{Judgement, Source, Verdict};
 use reenact::report::violations::Violations;
 use serde::Serialize;
 
-use super::{load, sources};
+use super::load;
 use crate::exit::Answer;
 use crate::output::Output;
 
 /// Judge runs by an oracle. The exit status is 1 where any fails
 #[derive(clap::Args)]
 #[command(after_help = "\
-Example:
+Examples:
   reenact oracle check runs/new --oracle oracle.json --html violations.html --junit oracle.xml")]
 pub(crate) struct Check {
     /// Runs, folders of runs, or DroidBot recordings
@@ -39,14 +39,17 @@ pub(super) struct Judged<'a> {
 
 impl Check {
     pub(super) fn run(self, output: &Output) -> anyhow::Result<Answer> {
-        let (oracle, sources) = (load(&self.oracle)?, sources(&self.runs)?);
+        let (oracle, sources) = (load(&self.oracle)?, Source::find_all(&self.runs)?);
+        for out in self.html.iter().chain(&self.junit) {
+            crate::input::keep([&self.oracle], out)?;
+        }
         let judgements = oracle.check_all(&sources)?;
         let named = || sources.iter().map(Source::name).zip(&judgements);
         if let Some(path) = &self.html {
             reenact::files::write(path, Violations::new(named()).to_html())?;
         }
         if let Some(path) = &self.junit {
-            reenact::files::write(path, junit(named()))?;
+            reenact::files::write(path, Violations::new(named()).to_junit())?;
         }
         let runs: Vec<_> = named().map(|(path, judgement)| Judged { path, judgement }).collect();
         output.result(&serde_json::json!({"runs": runs}), |text| {
@@ -60,19 +63,19 @@ impl Check {
                     writeln!(text, "  {new} of its {all} screens are too new to judge.")?;
                 }
             }
-            writeln!(text, "{}", tally(&judgements))
+            writeln!(text, "{}", tally(judgements.iter()))
         })?;
-        Ok(answer(&judgements))
+        Ok(answer(judgements.iter()))
     }
 }
 
-pub(super) fn tally(judgements: &[Judgement]) -> String {
-    let count = |verdict| judgements.iter().filter(|judged| judged.verdict() == verdict).count();
+pub(super) fn tally<'a>(judgements: impl Iterator<Item = &'a Judgement> + Clone) -> String {
+    let count = |verdict| judgements.clone().filter(|judged| judged.verdict() == verdict).count();
     let [pass, fail, unknown] = [Verdict::Pass, Verdict::Fail, Verdict::Unknown].map(count);
     format!("{pass} pass, {fail} fail, {unknown} unknown.")
 }
 
-pub(super) fn answer(judgements: &[Judgement]) -> Answer {
-    let any_fails = judgements.iter().any(|judged| judged.verdict() == Verdict::Fail);
+pub(super) fn answer<'a>(mut judgements: impl Iterator<Item = &'a Judgement>) -> Answer {
+    let any_fails = judgements.any(|judged| judged.verdict() == Verdict::Fail);
     if any_fails { Answer::No } else { Answer::Yes }
 }

@@ -4,10 +4,9 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, ensure};
 use reenact::explore::Config;
-use reenact::oracle::{Learner, Oracle, junit};
-use reenact::patrol::{self, Finding};
+use reenact::oracle::Learner;
+use reenact::patrol::{self, Inspection};
 use reenact::replay::{Error, Observer, Session};
-use reenact::report::violations::Violations;
 use reenact::ui::{Run, Step};
 use serde_json::json;
 
@@ -21,7 +20,7 @@ use crate::output::Output;
 /// Explore a build that works, and learn an oracle from it
 #[derive(clap::Args)]
 #[command(after_help = "\
-Example:
+Examples:
   reenact oracle train --apk good.apk --clear-data --out oracle.json --keep runs/good")]
 pub(crate) struct Train {
     /// The oracle to write. An earlier one is replaced, and what was muted in it stays muted
@@ -40,7 +39,7 @@ pub(crate) struct Train {
 /// Explore a new build, and cut the steps to each violation to the fewest
 #[derive(clap::Args)]
 #[command(after_help = "\
-Example:
+Examples:
   reenact oracle patrol --apk new.apk --clear-data --oracle oracle.json --out patrol")]
 pub(crate) struct Patrol {
     /// From `oracle learn` or `oracle train`
@@ -64,7 +63,7 @@ struct Walks {
     /// One seed gives the same walks
     #[arg(long, value_name = "N", default_value_t = 0)]
     seed: u64,
-    /// A TOML file with set-up steps, secrets, and widgets never to touch
+    /// A TOML file with set-up steps, inputs, secrets, and widgets never to touch
     #[arg(long, value_name = "FILE")]
     config: Option<PathBuf>,
     #[command(flatten)]
@@ -135,43 +134,27 @@ impl Train {
 impl Patrol {
     pub(super) fn run(self, output: &Output) -> anyhow::Result<Answer> {
         let oracle = load(&self.oracle)?;
-        let (mut names, mut judgements) = (Vec::new(), Vec::new());
-        let mut findings = Vec::<(Finding, Run)>::new();
-        let session =
-            self.walks.walk(self.runs, Some(&self.out), output, |name, run, session| {
-                let judged = oracle.check(&run);
-                for violation in judged.violations() {
-                    if findings.iter().all(|(found, _)| id(found) != violation.invariant().id()) {
-                        findings
-                            .push((Finding::new(violation.clone(), &run, session), run.clone()));
-                    }
-                }
-                names.push(name);
-                judgements.push(judged);
-            })?;
-        let session = session.and_then(|session| minimise(&mut findings, &oracle, session, output));
+        let mut inspection = Inspection::new(&oracle);
+        let take = |name: String, run, session: &Session| inspection.add(&name, &run, session);
+        let session = self.walks.walk(self.runs, Some(&self.out), output, take)?;
+        let session = session.and_then(|session| minimise(&mut inspection, session, output));
+        let scripts = inspection.save(&self.out)?;
 
-        let named = || names.iter().map(String::as_str).zip(&judgements);
-        let (mut page, mut listed) = (Violations::new(named()), Vec::new());
-        for (found, _) in &findings {
-            let script = self.out.join(format!("violation-{}.json", listed.len() + 1));
-            found.script().save(&script)?;
-            page = page.with_steps(found.violation(), found.script().steps());
-            listed.push(json!({
+        let findings = inspection.findings().iter().zip(&scripts).map(|(found, script)| {
+            json!({
                 "violation": found.violation(), "steps": found.script().steps(),
                 "replays": {"hits": found.hits(), "tries": found.tries()},
                 "script": script.display().to_string(),
-            }));
-        }
-        let report = self.out.join("violations.html");
-        reenact::files::write(&report, page.to_html())?;
-        reenact::files::write(self.out.join("junit.xml"), junit(named()))?;
-
-        let runs: Vec<_> = named().map(|(path, judgement)| Judged { path, judgement }).collect();
-        let report = report.display().to_string();
-        output.result(&json!({"runs": runs, "findings": listed, "report": report}), |text| {
-            for (found, _) in &findings {
-                writeln!(text, "{} [{}]", found.violation(), id(found))?;
+            })
+        });
+        let findings: Vec<_> = findings.collect();
+        let runs: Vec<_> =
+            inspection.runs().map(|(path, judgement)| Judged { path, judgement }).collect();
+        let judgements = || runs.iter().map(|run| run.judgement);
+        let report = self.out.join("violations.html").display().to_string();
+        output.result(&json!({"runs": runs, "findings": findings, "report": report}), |text| {
+            for found in inspection.findings() {
+                writeln!(text, "{} [{}]", found.violation(), found.violation().invariant().id())?;
                 for (number, step) in
                     (1..).zip(found.script().steps().iter().map(Step::description))
                 {
@@ -179,34 +162,27 @@ impl Patrol {
                 }
                 writeln!(text, "  Seen again in {} of {} replays.", found.hits(), found.tries())?;
             }
-            writeln!(text, "{}\nReport: {report}", tally(&judgements))
+            writeln!(text, "{}\nReport: {report}", tally(judgements()))
         })?;
         let closed = session.map(Session::close).transpose()?;
-        Ok(closed.map_or(Answer::DeviceLost, |()| answer(&judgements)))
+        Ok(closed.map_or(Answer::DeviceLost, |()| answer(judgements())))
     }
 }
 
-fn id(finding: &Finding) -> &str {
-    finding.violation().invariant().id()
-}
-
-/// The session comes back unless its device was lost. Either way, the findings keep their best.
+/// The session comes back unless its device was lost.
 fn minimise(
-    findings: &mut [(Finding, Run)],
-    oracle: &Oracle,
+    inspection: &mut Inspection<'_>,
     mut session: Session,
     output: &Output,
 ) -> Option<Session> {
-    for (finding, run) in findings {
-        output.note(format_args!("Minimising: {}", finding.violation().invariant().words()));
-        match finding.minimise(run, oracle, &mut session, &Interruptible) {
-            Ok(()) => {}
-            Err(Error::Interrupted) => break,
-            Err(error) => {
-                output.error(error);
-                return None;
-            }
+    if let count @ 1.. = inspection.findings().len() {
+        output.note(format_args!("Broken invariants: {count}. Minimising their steps."));
+    }
+    match inspection.minimise(&mut session, &Interruptible) {
+        Ok(()) | Err(Error::Interrupted) => Some(session),
+        Err(error) => {
+            output.error(error);
+            None
         }
     }
-    Some(session)
 }

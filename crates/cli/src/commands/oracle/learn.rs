@@ -3,10 +3,9 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::Context;
-use reenact::oracle::{Invariant, Learner, Method, Oracle};
+use reenact::oracle::{Invariant, Learner, Method, Oracle, Source};
 use serde_json::json;
 
-use super::sources;
 use crate::exit::Answer;
 use crate::output::Output;
 
@@ -15,7 +14,7 @@ const FEW_RUNS: usize = 10;
 
 /// Learn invariants from runs of a build that works
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  reenact oracle learn runs/good --out oracle.json")]
+#[command(after_help = "Examples:\n  reenact oracle learn runs/good --out oracle.json")]
 pub(crate) struct Learn {
     /// Runs, folders of runs, or DroidBot recordings
     #[arg(required = true)]
@@ -32,8 +31,8 @@ impl Learn {
     pub(super) fn run(self, output: &Output) -> anyhow::Result<Answer> {
         let earlier = earlier(&self.out)?;
         let method = if self.method == "paper" { Method::Paper } else { Method::Default };
-        let mut learner = Learner::with_method(method);
-        learner.add_all(&sources(&self.runs)?)?;
+        let mut learner = Learner::for_method(method);
+        learner.add_all(&Source::find_all(&self.runs)?)?;
         finish(&learner, earlier.as_ref(), &self.out, output)?;
         Ok(Answer::Yes)
     }
@@ -78,7 +77,7 @@ pub(super) fn finish(
 
 /// Drop the invariants that more good runs refute, without the runs that they were learned from
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  reenact oracle revise runs/false-alarm --oracle oracle.json")]
+#[command(after_help = "Examples:\n  reenact oracle revise runs/false-alarm --oracle oracle.json")]
 pub(crate) struct Revise {
     /// Runs that are known to be right
     #[arg(required = true)]
@@ -91,7 +90,7 @@ pub(crate) struct Revise {
 impl Revise {
     pub(super) fn run(self, output: &Output) -> anyhow::Result<Answer> {
         let (mut oracle, mut refuted) = (Oracle::load(&self.oracle)?, Vec::new());
-        for source in sources(&self.runs)? {
+        for source in Source::find_all(&self.runs)? {
             refuted.extend(oracle.revise(&source.load()?));
         }
         oracle.save(&self.oracle)?;

@@ -11,7 +11,7 @@ use crate::output::Output;
 
 /// List an oracle's invariants
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  reenact oracle show oracle.json --matching total")]
+#[command(after_help = "Examples:\n  reenact oracle show oracle.json --matching total")]
 pub(crate) struct Show {
     /// The oracle, or - for standard input
     oracle: PathBuf,
@@ -53,7 +53,7 @@ impl Show {
 
 /// Stop checking some invariants
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  reenact oracle mute 3f9a0c41d2b7 --oracle oracle.json")]
+#[command(after_help = "Examples:\n  reenact oracle mute 3f9a0c41d2b7 --oracle oracle.json")]
 pub(crate) struct Mute {
     /// As `oracle show` and `oracle check` print them
     #[arg(required = true)]

@@ -4,10 +4,9 @@ use std::path::PathBuf;
 
 use anyhow::Context;
 use reenact::oracle::engine::{Law, Miner};
-use reenact::oracle::{Learner, daikon};
+use reenact::oracle::{Learner, Source, daikon};
 use serde_json::json;
 
-use super::sources;
 use crate::exit::Answer;
 use crate::input;
 use crate::output::Output;
@@ -15,7 +14,7 @@ use crate::output::Output;
 /// Write the variables of runs as files that Daikon reads
 #[derive(clap::Args)]
 #[command(after_help = "\
-Example:
+Examples:
   reenact oracle export runs/good --out app
   java -cp daikon.jar daikon.Daikon app.decls app.dtrace")]
 pub(crate) struct Export {
@@ -30,7 +29,7 @@ pub(crate) struct Export {
 impl Export {
     pub(super) fn run(self, output: &Output) -> anyhow::Result<Answer> {
         let mut learner = Learner::new();
-        learner.add_all(&sources(&self.runs)?)?;
+        learner.add_all(&Source::find_all(&self.runs)?)?;
         let tables = learner.tables()?;
         let (decls, dtrace) = (format!("{}.decls", self.out), format!("{}.dtrace", self.out));
         reenact::files::write(&decls, daikon::declarations(&tables))?;
@@ -45,7 +44,7 @@ impl Export {
 
 /// Find the invariants of the scalar variables in a Daikon trace
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  reenact oracle mine app.decls app.dtrace")]
+#[command(after_help = "Examples:\n  reenact oracle mine app.decls app.dtrace")]
 pub(crate) struct Mine {
     /// .decls and .dtrace files, the declarations first, or - for standard input
     #[arg(required = true)]
@@ -57,21 +56,11 @@ pub(crate) struct Mine {
 
 impl Mine {
     pub(super) fn run(self, output: &Output) -> anyhow::Result<Answer> {
-        let (mut trace, mut starts) = (String::new(), Vec::new());
+        let mut reader = daikon::Reader::new();
         for file in &self.files {
-            let bytes = input::read(file, daikon::MAX_BYTES)?;
-            starts.push((trace.matches('\n').count(), file));
-            trace += &reenact::files::decode(&bytes).with_context(|| input::name(file))?;
-            trace += "\n\n";
+            reader.read(input::open(file)?).with_context(|| input::name(file))?;
         }
-        let tables = daikon::read(trace.as_bytes()).map_err(|error| {
-            let reenact::oracle::Error::Trace { line, problem } = error else {
-                return error.into();
-            };
-            let (start, file) = starts[starts.partition_point(|&(start, _)| start < line) - 1];
-            anyhow::anyhow!("{}: line {}: {problem}", input::name(file), line - start)
-        })?;
-        let miner = Miner::new().conditions(self.conditions);
+        let (tables, miner) = (reader.finish()?, Miner::new().with_conditions(self.conditions));
         let mined: Vec<_> = tables.iter().map(|(name, table)| (name, miner.mine(table))).collect();
         let points = mined.iter().map(|(name, laws)| {
             json!({"name": name, "invariants": laws.iter().map(Law::to_string).collect::<Vec<_>>()})

@@ -22,7 +22,7 @@ pub(crate) struct Flags {
     #[arg(long, value_enum, default_value = "program")]
     to: Form,
     /// Shorten pauses: to at most `500ms` or `2s`, or by a factor such as `4x`
-    #[arg(long, num_args = 0..=1, default_missing_value = "1s", value_parser = warp)]
+    #[arg(long, num_args = 0..=1, default_missing_value = "1s")]
     warp: Option<Warp>,
     /// Retarget to the device in this `getevent -p` listing
     #[arg(long, value_name = "FILE")]
@@ -116,12 +116,4 @@ impl Flags {
         }
         Ok(out)
     }
-}
-
-pub(super) fn warp(text: &str) -> Result<Warp, &'static str> {
-    let number = |unit| text.strip_suffix(unit)?.parse::<f64>().ok();
-    let seconds = number("ms").map(|ms| ms / 1000.0).or(number("s"));
-    let cap = seconds.and_then(|seconds| Duration::try_from_secs_f64(seconds).ok()).map(Warp::cap);
-    let speed = number("x").filter(|&factor| factor >= 1.0).map(Warp::speed);
-    cap.or(speed).ok_or("expected a longest pause such as 500ms or 2s, or a factor such as 4x")
 }

@@ -4,7 +4,7 @@ use std::io::{self, Write};
 use std::time::Duration;
 
 use reenact::getevent::{
-    Direction, Display, Doubt, Error, Gesture, Kind, Protocol, Recognizer, Rotation, Thresholds,
+    Display, Error, Gesture, Kind, Protocol, Recognizer, Rotation, Thresholds,
 };
 use serde::Serialize;
 
@@ -89,11 +89,7 @@ impl Flags {
         let report = Report {
             events: summary.events,
             frames: summary.frames,
-            protocol: summary.protocol.map(|protocol| match protocol {
-                Protocol::A => "A",
-                Protocol::B => "B",
-                Protocol::Single => "single",
-            }),
+            protocol: summary.protocol.map(Protocol::name),
             contacts: summary.contacts_down,
             contacts_up: summary.contacts_up,
             max_fingers: summary.max_fingers,
@@ -106,35 +102,16 @@ impl Flags {
 
 impl Entry {
     fn new(gesture: &Gesture) -> Self {
-        let way = |direction| match direction {
-            Direction::Up => "up",
-            Direction::Down => "down",
-            Direction::Left => "left",
-            Direction::Right => "right",
+        let (direction, key) = match gesture.kind() {
+            Kind::Swipe(direction) | Kind::Drag(direction) => (Some(direction.name()), None),
+            Kind::PinchIn => (Some("in"), None),
+            Kind::PinchOut => (Some("out"), None),
+            Kind::Key(code) => (None, Some(code.to_string())),
+            _ => (None, None),
         };
-        let (kind, direction, key) = match gesture.kind() {
-            Kind::Tap => ("tap", None, None),
-            Kind::DoubleTap => ("double_tap", None, None),
-            Kind::LongPress => ("long_press", None, None),
-            Kind::Swipe(direction) => ("swipe", Some(way(direction)), None),
-            Kind::Drag(direction) => ("drag", Some(way(direction)), None),
-            Kind::PinchIn => ("pinch", Some("in"), None),
-            Kind::PinchOut => ("pinch", Some("out"), None),
-            Kind::Rotate => ("rotate", None, None),
-            Kind::Key(code) => ("key", None, Some(code.to_string())),
-            _ => ("touch", None, None),
-        };
-        let doubts = gesture.doubts().iter().map(|doubt| match doubt {
-            Doubt::NoTimes => "no_times",
-            Doubt::CutStart => "cut_start",
-            Doubt::CutEnd => "cut_end",
-            Doubt::Dropped => "dropped",
-            Doubt::NoPosition => "no_position",
-            _ => "other",
-        });
         let stroke = gesture.strokes().first();
         Self {
-            kind,
+            kind: gesture.kind().name(),
             start_us: gesture.start_us(),
             end_us: gesture.end_us(),
             fingers: gesture.fingers(),
@@ -142,7 +119,7 @@ impl Entry {
             key,
             from: stroke.map(|it| [it.start().x, it.start().y]),
             to: stroke.map(|it| [it.end().x, it.end().y]),
-            doubts: doubts.collect(),
+            doubts: gesture.doubts().iter().map(|doubt| doubt.name()).collect(),
         }
     }
 }

@@ -11,7 +11,6 @@ use crate::input;
 use crate::output::Output;
 
 const MAX_WARNINGS: u64 = 10;
-const MAX_PROGRAM: u64 = 256 << 20;
 
 #[derive(clap::Args)]
 pub(super) struct LogFlags {
@@ -59,13 +58,9 @@ impl LogFlags {
             if !is_json {
                 return Ok((self.parse(source, &name, output)?, None));
             }
-            let json = reenact::files::read_limited(source, MAX_PROGRAM)?;
+            let json = reenact::files::read_limited(source, Program::MAX_BYTES)?;
             if !reenact::files::decode(&json)?.contains("\"steps\"") {
-                let program = Program::from_json(&json)?;
-                return Ok((
-                    Recording::new(program.devices().to_vec(), program.events().to_vec()),
-                    None,
-                ));
+                return Ok((Program::parse(json)?.into(), None));
             }
             let script = Script::parse(json)?;
             let log = script

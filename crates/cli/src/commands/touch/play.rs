@@ -23,7 +23,7 @@ pub(crate) struct Flags {
     #[arg(long, value_enum)]
     route: Option<RouteName>,
     /// Shorten pauses: to at most `500ms` or `2s`, or by a factor such as `4x`
-    #[arg(long, num_args = 0..=1, default_missing_value = "1s", value_parser = super::compile::warp)]
+    #[arg(long, num_args = 0..=1, default_missing_value = "1s")]
     warp: Option<Warp>,
     #[command(flatten)]
     devices: DeviceFlags,

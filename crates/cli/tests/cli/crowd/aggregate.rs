@@ -34,7 +34,10 @@ fn exported_labels_hold_no_formula_and_replace_no_input() {
         String::from_utf8_lossy(&run.get_output().stderr).contains("repeated answer counts once")
     );
     assert!(read(&folder, "labels.csv").contains("\na,'=1+1,"));
-    refused(&mut crowd(&folder, "aggregate answers.csv --out ./answers.csv"), "is an input");
+    refused(
+        &mut crowd(&folder, "aggregate answers.csv --out ./answers.csv"),
+        "would replace the input",
+    );
 }
 
 #[test]

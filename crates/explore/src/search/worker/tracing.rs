@@ -33,7 +33,8 @@ impl Worker<'_, '_> {
             Err(error) => return Err(error.into()),
         };
         let goal = self.crew.goal;
-        self.ran = goal.methods().iter().filter(|it| calls.methods().contains(it)).cloned().collect();
+        self.ran =
+            goal.methods().iter().filter(|it| calls.methods().contains(it)).cloned().collect();
         if goal.crash().is_none() {
             let mut state = self.crew.lock();
             let mut methods = calls.methods().to_vec();

@@ -2,6 +2,8 @@
 
 use std::collections::HashMap;
 
+use reenact_device::Capability;
+use reenact_explore::Goal;
 use reenact_ui::{
     Action, Detail, Flag, Key, Offer, Orientation, PageType, Screen, StateId, Step, Widget, words,
 };
@@ -30,7 +32,7 @@ type Choice = (StateId, Action, String);
 /// A search for a crash does each thing once. An oracle needs each thing done many times, with
 /// different inputs, so this keeps coming back.
 #[derive(Debug)]
-pub struct Wanderer {
+pub(super) struct Wanderer {
     rng: fastrand::Rng,
     tried: HashMap<Choice, Tried>,
     /// For each state, the appeal of its best choice when it last showed.
@@ -47,29 +49,25 @@ struct Tried {
 
 impl Wanderer {
     /// One seed gives one sequence of steps.
-    pub fn new(seed: u64) -> Self {
+    pub(super) fn new(seed: u64) -> Self {
         let (tried, appeal) = (HashMap::new(), HashMap::new());
         Self { rng: fastrand::Rng::with_seed(seed), tried, appeal, start: None, last: None }
     }
 
     /// Starts a run on this screen, where it will not press Back.
-    pub fn begin(&mut self, screen: &Screen) {
+    pub(super) fn begin(&mut self, screen: &Screen) {
         self.start = Some(screen.state(Detail::Layout));
     }
 
-    /// A step on a widget that is not `forbidden`, or Back, or a rotation if it `may_rotate`.
-    pub fn choose(
-        &mut self,
-        screen: &Screen,
-        may_rotate: bool,
-        forbidden: impl Fn(Widget<'_>) -> bool,
-    ) -> Option<Step> {
+    /// A step on a widget that the goal allows, or Back, or a rotation.
+    pub(super) fn choose(&mut self, screen: &Screen, goal: &Goal) -> Option<Step> {
         let state = screen.state(Detail::Layout);
         let mut choices = Vec::<(Choice, Vec<&Offer>)>::new();
         for offer in screen.offers() {
             let widget = screen.widget(offer.widget())?;
             let only_focuses = widget.is(Flag::Editable) && *offer.action() == Action::Tap;
-            if forbidden(widget) || widget.is(Flag::Password) || only_focuses {
+            let is_locked = widget.is(Flag::Password) && goal.input_for(widget).is_none();
+            if goal.forbids(widget) || is_locked || only_focuses {
                 continue;
             }
             let is_data = widget.row().is_some() && screen.page_type() == PageType::General;
@@ -85,7 +83,7 @@ impl Wanderer {
         let is_page = screen.page_type() == PageType::General;
         let others = [
             (Action::Key { key: Key::BACK }, self.start != Some(state)),
-            (Action::Rotate { orientation }, is_page && may_rotate),
+            (Action::Rotate { orientation }, is_page && goal.supports(Capability::Rotate)),
         ];
         let others = others.into_iter().filter(|(_, possible)| *possible);
         choices.extend(others.map(|(action, _)| ((state, action, String::new()), Vec::new())));
@@ -110,15 +108,17 @@ impl Wanderer {
         let offer = offers[self.rng.u32(..offers.len() as u32) as usize];
         Some(match action {
             Action::Type { .. } => {
-                let text = self.text_for(screen.widget(offer.widget())?);
-                screen.step(&offer.with_action(Action::type_text(text)))
+                let field = screen.widget(offer.widget())?;
+                let given = goal.input_for(field).cloned();
+                let typing = given.unwrap_or_else(|| Action::type_text(self.text_for(field)));
+                screen.step(&offer.with_action(typing))
             }
             _ => screen.step(offer),
         })
     }
 
     /// Notes where the last choice led, and counts the states seen.
-    pub fn arrive(&mut self, screen: &Screen) -> usize {
+    pub(super) fn arrive(&mut self, screen: &Screen) -> usize {
         if let Some(last) = self.last.take() {
             self.tried.entry(last).or_default().led_to = Some(screen.state(Detail::Layout));
         }
@@ -126,7 +126,7 @@ impl Wanderer {
     }
 
     /// Notes that the last choice ended the run, so that it is seldom made again.
-    pub fn regret(&mut self) {
+    pub(super) fn regret(&mut self) {
         if let Some(last) = self.last.take() {
             self.tried.entry(last).or_default().times += REGRET;
         }
