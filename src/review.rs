@@ -65,7 +65,8 @@ impl<'a> TaskMaker<'a> {
     /// A task for each invariant that nobody has reviewed yet.
     pub fn unreviewed(&mut self) -> Vec<Task> {
         let open = self.oracle.invariants().iter().filter(|it| it.status() == Status::Learned);
-        open.filter_map(|it| self.wants(it).then(|| self.invariant(it))).collect()
+        let wanted: Vec<_> = open.filter(|it| self.wants(it)).collect();
+        wanted.into_iter().map(|it| self.invariant(it)).collect()
     }
 
     /// A task for each invariant that these runs break, which shows its first violation.
@@ -73,7 +74,8 @@ impl<'a> TaskMaker<'a> {
         let mut seen = HashSet::new();
         let all = runs.iter().flat_map(Judgement::violations);
         let first = all.filter(|it| seen.insert(it.invariant().id()));
-        first.filter_map(|it| self.wants(it.invariant()).then(|| self.violation(it))).collect()
+        let wanted: Vec<_> = first.filter(|it| self.wants(it.invariant())).collect();
+        wanted.into_iter().map(|it| self.violation(it)).collect()
     }
 
     /// Asks whether the invariant should hold, and shows a place where it did.

@@ -54,7 +54,7 @@ fn strangers_text_stays_text_everywhere() {
 #[test]
 fn a_stored_batch_is_checked() {
     let json = batch(2).to_json().unwrap();
-    assert_eq!(Batch::parse(json).unwrap(), batch(2));
+    assert_eq!(Batch::parse(&json).unwrap(), batch(2));
     let refusal = |json: String| Batch::parse(json).unwrap_err().to_string();
     assert!(refusal(json.replace("q1", "q0")).contains("twice"));
     assert!(

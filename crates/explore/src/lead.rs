@@ -22,7 +22,7 @@ impl Lead {
             let same =
                 |own: &Step| own.action() == step.action() && own.selector() == step.selector();
             if let Some(place) = rest.iter().position(same) {
-                *step = step.clone().described(rest[place].description());
+                *step = step.clone().with_description(rest[place].description());
                 rest = &rest[place + 1..];
             }
         }

@@ -87,7 +87,7 @@ impl Strategy for Planner {
         }
         let here = self.map.node(turn.goal(), turn.sight, &mut self.scorers);
         let mut cursor = self.cursors.remove(&turn.device()).unwrap_or_default();
-        if turn.is_fresh_start() && !(turn.was_led && !cursor.stack.is_empty()) {
+        if turn.is_fresh_start() && (cursor.stack.is_empty() || !turn.was_led) {
             cursor = self.launched(here);
         }
         cursor.arrive(&self.map, here, turn.screen());

@@ -15,7 +15,7 @@ use crate::{Error, Observer, Replay, Script, Session};
 /// `package` is as for [`Crash::app_frames`].
 pub fn stack_methods(crash: &Crash, package: Option<&str>) -> Vec<Method> {
     let mut methods: Vec<_> = if crash.kind() == Kind::Native {
-        let clues = Clues::read(crash, package, &[]);
+        let clues = Clues::of(crash, package, &[]);
         clues.methods().iter().map(|it| Method::new(it.class(), it.name())).collect()
     } else {
         crash.app_frames(package).iter().map(|it| Method::new(it.class(), it.method())).collect()

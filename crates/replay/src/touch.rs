@@ -120,7 +120,7 @@ impl Player {
             );
             return Err(Refused(why).into());
         }
-        let program = self.with_description(program.clone().lifted())?;
+        let program = self.described(program.clone().lifted())?;
         match route {
             Route::Uinput => {
                 let mut commands = Vec::new();

@@ -26,6 +26,9 @@ struct Variable {
     column: Option<(Scalar, usize)>,
 }
 
+/// A variable's name, its type once that is given, and whether it is a constant, which samples lack.
+type Declaration = (Box<[u8]>, Option<Option<Scalar>>, bool);
+
 #[derive(Clone, Copy, Debug)]
 enum Scalar {
     Flag,
@@ -46,8 +49,7 @@ impl Point {
     /// Reads the lines below `ppt`. They may take `room` bytes of memory.
     pub(super) fn declared(lines: &mut Lines<impl BufRead>, room: usize) -> Result<Self, Error> {
         let mut values = Values { bytes: 2 * (OVERHEAD + lines.line().len()), ..Values::default() };
-        // Each with its type, once that is given, and whether it is a constant, which samples lack.
-        let mut declared: Vec<(Box<[u8]>, Option<Option<Scalar>>, bool)> = Vec::new();
+        let mut declared: Vec<Declaration> = Vec::new();
         while values.bytes <= room && lines.advance()? && !lines.line().trim_ascii().is_empty() {
             let line = lines.line().trim_ascii();
             let Some(gap) = line.iter().position(|byte| b" \t".contains(byte)) else { continue };
