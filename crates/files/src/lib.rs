@@ -5,6 +5,7 @@
 //! from a stream. [`read`](fn@read) and [`read_limited`] refuse input past a size before it fills memory.
 //! [`write`](fn@write) replaces a file whole or not at all. With the `json` feature, a `Format`
 //! stamps a stored file with its name and version, and checks both when the file is read.
+//! With `binary`, an `Envelope` does that for bulk data, with a checksum.
 //! [`stable_hash`] makes the ids that such files hold.
 //!
 //! ```
@@ -15,6 +16,8 @@
 //!
 //! Errors do not name the file unless the function was given a path.
 
+#[cfg(feature = "binary")]
+mod envelope;
 mod error;
 #[cfg(feature = "json")]
 mod format;
@@ -23,6 +26,8 @@ mod read;
 mod text;
 mod write;
 
+#[cfg(feature = "binary")]
+pub use envelope::Envelope;
 pub use error::Error;
 #[cfg(feature = "json")]
 pub use format::Format;

@@ -40,6 +40,7 @@ mod error;
 mod event;
 mod gesture;
 mod labels;
+mod layout;
 mod program;
 mod read;
 mod recording;

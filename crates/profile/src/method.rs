@@ -37,6 +37,13 @@ impl Method {
             namespace.is_empty() || rest.is_empty() || rest.starts_with(['.', '$'])
         })
     }
+
+    /// Whether a compiler made it up, for a lambda or an access. Its name changes with each build.
+    pub fn is_synthetic(&self) -> bool {
+        let marks = ["$$ExternalSynthetic", "$$Lambda", "$$InternalSynthetic"];
+        marks.iter().any(|mark| self.class.contains(mark))
+            || ["access$", "$r8$", "-$$"].iter().any(|start| self.name.starts_with(start))
+    }
 }
 
 impl fmt::Display for Method {

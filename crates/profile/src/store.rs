@@ -1,6 +1,6 @@
 //! Stored profiles.
 //!
-//! A file is [`MAGIC`], a 32-bit version, the CRC-32 of the rest (both little-endian), and then
+//! A file is an [`Envelope`] around
 //! values in bincode's standard encoding: the header, and the lists of warnings, threads, methods,
 //! calls and steps. A call holds the differences from its predecessor's start and to its caller,
 //! which are small.
@@ -10,14 +10,13 @@ use std::time::Duration;
 
 use bincode::config::standard;
 use bincode::{BorrowDecode, Encode};
+use reenact_files::Envelope;
 
 use crate::profile::{Ending, Entry, NO_CALL};
 use crate::{Clock, Counts, Error, Format, Method, Profile, Thread, Warning};
 
 pub(crate) const MAGIC: &[u8; 8] = b"RNCTPROF";
-const VERSION: u32 = 1;
-const PREAMBLE_LEN: usize = 16;
-const NAME: &str = "stored profile";
+const ENVELOPE: Envelope = Envelope::new("stored profile", *MAGIC, 1);
 const LIMIT: u64 = 4 << 30;
 
 impl Profile {
@@ -38,7 +37,17 @@ impl Profile {
 
     /// The bytes that [`save`](Self::save) writes.
     pub fn to_bytes(&self) -> Vec<u8> {
-        let mut out = Encoder([MAGIC.as_slice(), &VERSION.to_le_bytes(), &[0; 4]].concat());
+        ENVELOPE.seal(|body| self.encode(Encoder(body)))
+    }
+
+    /// Reads the bytes of a stored profile. Refuses a damaged one, and one of a later version.
+    pub fn from_bytes(bytes: &[u8]) -> Result<Self, Error> {
+        let (_, body) = ENVELOPE.open(bytes)?;
+        Ok(decode(Decoder(body))
+            .ok_or_else(|| ENVELOPE.malformed("its content is inconsistent"))?)
+    }
+
+    fn encode(&self, mut out: Encoder<'_>) {
         let Counts { threads, methods, records, enters, exits, unwinds, unmatched_exits } =
             self.counts;
         out.value((self.format.code(), self.clock == Clock::Wall, self.began));
@@ -60,33 +69,6 @@ impl Profile {
             (call.method, call.thread, back, gap, call.end_ns - call.start_ns, call.ending as u8)
         }));
         out.list(self.steps.iter());
-
-        let checksum = crc32fast::hash(&out.0[PREAMBLE_LEN..]);
-        out.0[PREAMBLE_LEN - 4..PREAMBLE_LEN].copy_from_slice(&checksum.to_le_bytes());
-        out.0
-    }
-
-    /// Reads the bytes of a stored profile. Refuses a damaged one, and one of a later version.
-    pub fn from_bytes(bytes: &[u8]) -> Result<Self, Error> {
-        let malformed = |problem: &str| {
-            Error::File(reenact_files::Error::Malformed { format: NAME, problem: problem.into() })
-        };
-        let rest = bytes.strip_prefix(MAGIC).ok_or_else(|| malformed("wrong magic number"))?;
-        let cut_short = || malformed("the file is cut short");
-        let (version, rest) = rest.split_first_chunk().ok_or_else(cut_short)?;
-        let (checksum, body) = rest.split_first_chunk().ok_or_else(cut_short)?;
-        match u32::from_le_bytes(*version) {
-            0 => return Err(malformed("there is no version 0")),
-            VERSION => {}
-            found => {
-                let (format, found, supported) = (NAME, found.into(), VERSION);
-                return Err(reenact_files::Error::Newer { format, found, supported }.into());
-            }
-        }
-        if crc32fast::hash(body) != u32::from_le_bytes(*checksum) {
-            return Err(malformed("the checksum does not match, so it is damaged or cut short"));
-        }
-        decode(Decoder(body)).ok_or_else(|| malformed("its content is inconsistent"))
     }
 }
 
@@ -134,11 +116,11 @@ fn decode(mut input: Decoder<'_>) -> Option<Profile> {
     })
 }
 
-struct Encoder(Vec<u8>);
+struct Encoder<'a>(&'a mut Vec<u8>);
 
-impl Encoder {
+impl Encoder<'_> {
     fn value(&mut self, value: impl Encode) {
-        bincode::encode_into_std_write(value, &mut self.0, standard())
+        bincode::encode_into_std_write(value, self.0, standard())
             .expect("plain values always encode into memory");
     }
 

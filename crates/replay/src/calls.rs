@@ -20,11 +20,7 @@ pub fn stack_methods(crash: &Crash, package: Option<&str>) -> Vec<Method> {
     } else {
         crash.app_frames(package).iter().map(|it| Method::new(it.class(), it.method())).collect()
     };
-    methods.retain(|method| {
-        let marks = ["$$ExternalSynthetic", "$$Lambda", "$$InternalSynthetic"];
-        !marks.iter().any(|mark| method.class().contains(mark))
-            && !["access$", "$r8$", "-$$"].iter().any(|start| method.name().starts_with(start))
-    });
+    methods.retain(|method| !method.is_synthetic());
     methods.reverse();
     methods
 }

@@ -7,29 +7,6 @@ use reenact_ui::{Key, Point};
 
 use crate::Error;
 
-/// Android's generic key layout, for the keys that steps have names for.
-const KEYS: [(&str, Key); 19] = [
-    ("KEY_BACK", Key::BACK),
-    ("KEY_HOME", Key::HOME),
-    ("KEY_HOMEPAGE", Key::HOME),
-    ("KEY_MENU", Key::MENU),
-    ("KEY_APPSELECT", Key::APP_SWITCH),
-    ("KEY_SEARCH", Key::SEARCH),
-    ("KEY_POWER", Key::POWER),
-    ("KEY_CAMERA", Key::CAMERA),
-    ("KEY_VOLUMEUP", Key::VOLUME_UP),
-    ("KEY_VOLUMEDOWN", Key::VOLUME_DOWN),
-    ("KEY_UP", Key::DPAD_UP),
-    ("KEY_DOWN", Key::DPAD_DOWN),
-    ("KEY_LEFT", Key::DPAD_LEFT),
-    ("KEY_RIGHT", Key::DPAD_RIGHT),
-    ("KEY_ENTER", Key::ENTER),
-    ("KEY_TAB", Key::TAB),
-    ("KEY_SPACE", Key::SPACE),
-    ("KEY_BACKSPACE", Key::DELETE),
-    ("KEY_ESC", Key::ESCAPE),
-];
-
 #[derive(Clone, Debug)]
 pub(crate) struct Hardware {
     pub(crate) devices: Vec<Capabilities>,
@@ -78,11 +55,5 @@ impl Hardware {
 }
 
 pub(crate) fn android_key(code: Code) -> Option<Key> {
-    let label = code.label()?;
-    let named = KEYS.iter().find(|it| it.0 == label).map(|it| it.1);
-    named.or(match *label.strip_prefix("KEY_")?.as_bytes() {
-        [digit @ b'0'..=b'9'] => Some(Key(7 + u16::from(digit - b'0'))),
-        [letter @ b'A'..=b'Z'] => Some(Key(29 + u16::from(letter - b'A'))),
-        _ => None,
-    })
+    code.android_key().map(Key)
 }
