@@ -1,14 +1,13 @@
 //! Many crashes of one app, in one go.
 
 use reenact_crash::{Bucket, Crash};
-use reenact_explore::Reproducer;
 use reenact_files::Format;
-use reenact_replay::{Miss, Observer, Session};
+use reenact_replay::{Miss, Observer};
 use reenact_report::{Index, IndexEntry};
 use serde::{Deserialize, Serialize};
 
 use crate::fit::same_app;
-use crate::{Error, Folder, Summary};
+use crate::{Error, Folder, Pipeline, Summary};
 
 const PAGE: &str = "index.html";
 const JUNIT: &str = "junit.xml";
@@ -84,8 +83,7 @@ impl Batch {
     /// It stops early when interrupted or when the last device is lost.
     pub fn run(
         &self,
-        reproducer: &mut Reproducer,
-        sessions: &mut [Session],
+        pipeline: &mut Pipeline,
         folder: &Folder,
         observer: &dyn Observer,
         mut done: impl FnMut(&Summary, bool),
@@ -102,14 +100,14 @@ impl Batch {
             for (number, entry) in self.entries.iter().enumerate() {
                 let due = results[number].as_ref().is_none_or(|summary| {
                     let missed = matches!(summary.reason, Some(Miss::Budget | Miss::Exhausted));
-                    second_round && missed && reproducer.has_met(&entry.crash)
+                    second_round && missed && pipeline.reproducer().has_met(&entry.crash)
                 });
                 if !due {
                     continue;
                 }
-                reproducer.set_crash(entry.crash.clone());
+                pipeline.set_crash(entry.crash.clone());
                 let own = folder.subfolder(&entry.folder)?;
-                let summary = own.save(&reproducer.run(sessions, observer)?)?;
+                let summary = own.save(&pipeline.run(observer)?)?;
                 CONDITIONS_FORMAT.save(own.path().join(CONDITIONS), &self.conditions)?;
                 done(&summary, false);
                 let stop = is_cut_short(&summary);

@@ -14,6 +14,9 @@ pub enum Error {
     /// A search could not be carried out.
     #[error(transparent)]
     Explore(#[from] reenact_explore::Error),
+    /// A library or a scenario could not be used.
+    #[error(transparent)]
+    Scenario(#[from] reenact_scenario::Error),
     /// Another run is writing to the folder.
     #[error("{} is in use by another run", .0.display())]
     Busy(std::path::PathBuf),

@@ -80,6 +80,7 @@ impl Folder {
             search_cost: outcome.search_cost,
             total_cost: outcome.total_cost,
             steps: outcome.steps().to_vec(),
+            scenario: outcome.lead.clone(),
             replays: outcome.replays,
             script: None,
             report: self.path.join(PAGE),

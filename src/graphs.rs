@@ -1,19 +1,20 @@
 //! What is kept of an app from one crash to the next.
 
+use std::fs::File;
 use std::path::PathBuf;
 
 use reenact_explore::AppGraph;
 
 use crate::Error;
 
-/// A folder with the learned graph of each app, as `graphs/PACKAGE.json`.
+/// The learned graph of each app in a library's folder, as `graphs/PACKAGE.json`.
 #[derive(Clone, Debug)]
-pub struct Library {
+pub struct Graphs {
     folder: PathBuf,
 }
 
-impl Library {
-    /// The library in this folder, which need not exist yet.
+impl Graphs {
+    /// Those of the library in this folder, which need not exist yet.
     pub fn new(folder: impl Into<PathBuf>) -> Self {
         Self { folder: folder.into() }
     }
@@ -29,14 +30,26 @@ impl Library {
     }
 
     /// The app's graph, which is empty if none is kept.
-    pub fn graph(&self, package: &str) -> Result<AppGraph, Error> {
+    pub fn load(&self, package: &str) -> Result<AppGraph, Error> {
         let path = self.graph_path(package);
         Ok(if path.exists() { AppGraph::load(path)? } else { AppGraph::new() })
     }
 
-    /// Replaces the app's graph, atomically.
-    pub fn save_graph(&self, package: &str, graph: &AppGraph) -> Result<(), Error> {
-        Ok(graph.save(self.graph_path(package))?)
+    /// Stores the app's graph, with whatever another process has added to the stored one.
+    pub fn save(&self, package: &str, graph: &AppGraph) -> Result<(), Error> {
+        let _turn = self.lock();
+        let mut merged = graph.clone();
+        merged.merge(&self.load(package)?);
+        Ok(merged.save(self.graph_path(package))?)
+    }
+
+    /// Some network drives cannot lock, which is no reason to refuse them.
+    fn lock(&self) -> Option<File> {
+        let cache = self.folder.join(".cache");
+        if !cache.join(".gitignore").exists() {
+            reenact_files::write(cache.join(".gitignore"), "*\n").ok()?;
+        }
+        File::create(cache.join("graphs.lock")).ok().filter(|file| file.lock().is_ok())
     }
 
     fn graph_path(&self, package: &str) -> PathBuf {

@@ -5,8 +5,8 @@
 //! 1. `crash::parse` reads the report.
 //! 2. `connect::open` gives a device, and a `replay::Session` drives it in steps.
 //! 3. An `explore::Reproducer` searches, minimises and verifies.
-//! 4. A `Folder` keeps the script and the reports. A `Batch` does all that for many crashes, and a
-//!    `Library` keeps what was learned of the app for the next one.
+//! 4. A `Pipeline` adds a library of scenarios, which it draws on and adds to. A `Survey` fills one.
+//! 5. A `Folder` keeps the script and the reports. A `Batch` does all that for many crashes.
 //!
 //! ```
 //! use reenact::explore::Reproducer;
@@ -48,6 +48,8 @@ pub use reenact_profile as profile;
 pub use reenact_replay as replay;
 #[cfg(feature = "report")]
 pub use reenact_report as report;
+#[cfg(feature = "scenario")]
+pub use reenact_scenario as scenario;
 #[cfg(feature = "sim")]
 pub use reenact_sim as sim;
 #[cfg(feature = "ui")]
@@ -64,15 +66,26 @@ mod fit;
 #[cfg(feature = "pipeline")]
 mod folder;
 #[cfg(feature = "pipeline")]
-mod library;
+mod graphs;
 #[cfg(all(feature = "oracle", feature = "pipeline"))]
 pub mod patrol;
+#[cfg(feature = "pipeline")]
+mod pipeline;
 #[cfg(all(feature = "oracle", feature = "crowd"))]
 pub mod review;
 #[cfg(feature = "pipeline")]
 mod summary;
+#[cfg(feature = "pipeline")]
+mod survey;
 
 #[cfg(feature = "pipeline")]
 pub use self::{
-    batch::Batch, error::Error, fit::misfits, folder::Folder, library::Library, summary::Summary,
+    batch::Batch,
+    error::Error,
+    fit::misfits,
+    folder::Folder,
+    graphs::Graphs,
+    pipeline::Pipeline,
+    summary::Summary,
+    survey::{Survey, Surveyed},
 };

@@ -33,6 +33,8 @@ pub struct Summary {
     pub total_cost: u64,
     /// The steps. Unless the crash was reproduced, they are not verified.
     pub steps: Vec<Step>,
+    /// The scenario of the library that was followed on the way to the crash.
+    pub scenario: Option<String>,
     /// How many of the verifying replays raised the crash.
     pub replays: Tally,
     /// The script, if the crash was raised at all.

@@ -10,6 +10,7 @@ mod pairs;
 mod profile;
 mod replay;
 mod reproduce;
+mod scenario;
 mod screen;
 mod touch;
 
@@ -21,6 +22,9 @@ pub(crate) enum Command {
     Demo(reproduce::Demo),
     Reproduce(Box<reproduce::Reproduce>),
     Replay(replay::Replay),
+    /// Keep a library of recorded uses of an app, and rank them against a crash
+    #[command(subcommand, after_help = scenario::EXAMPLES)]
+    Scenario(scenario::Command),
     Screen(screen::Screen),
     Graph(graph::Graph),
     Bench(bench::Bench),
@@ -45,6 +49,7 @@ impl Command {
             Self::Demo(command) => command.run(output),
             Self::Reproduce(command) => command.run(output),
             Self::Replay(command) => command.run(output),
+            Self::Scenario(command) => command.run(output),
             Self::Screen(command) => command.run(output),
             Self::Graph(command) => command.run(output),
             Self::Pairs(command) => command.run(output),

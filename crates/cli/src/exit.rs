@@ -1,7 +1,10 @@
 //! Exit statuses, which other programs rely on.
 
+use std::error::Error;
 use std::io;
 use std::process::ExitCode;
+
+use reenact::{device, explore, replay, scenario};
 
 use crate::output::Output;
 
@@ -35,10 +38,19 @@ fn is_closed_pipe(error: &anyhow::Error) -> bool {
 }
 
 fn blames_device(error: &anyhow::Error) -> bool {
-    use reenact::{device, replay};
-    let mut causes = error.chain().filter_map(|cause| match cause.downcast_ref() {
-        Some(replay::Error::Device(cause)) => Some(cause),
-        _ => cause.downcast_ref(),
-    });
-    causes.any(|cause| !matches!(cause, device::Error::Setup(_)))
+    error.chain().filter_map(device_error).any(|cause| !matches!(cause, device::Error::Setup(_)))
+}
+
+/// A transparent error hides what it wraps from the chain of causes.
+fn device_error<'a>(error: &'a (dyn Error + 'static)) -> Option<&'a device::Error> {
+    let (joined, played) = (error.downcast_ref(), error.downcast_ref());
+    match (joined, error.downcast_ref(), error.downcast_ref(), played) {
+        (Some(reenact::Error::Explore(inner)), ..) => device_error(inner),
+        (Some(reenact::Error::Scenario(inner)), ..) => device_error(inner),
+        (Some(reenact::Error::Replay(inner)), ..)
+        | (_, Some(explore::Error::Replay(inner)), ..)
+        | (_, _, Some(scenario::Error::Replay(inner)), _) => device_error(inner),
+        (.., Some(replay::Error::Device(inner))) => Some(inner),
+        _ => error.downcast_ref(),
+    }
 }

@@ -22,3 +22,8 @@ pub(crate) fn catch() {
 pub(crate) fn requested() -> bool {
     REQUESTED.load(Ordering::Relaxed)
 }
+
+/// For work that goes on after a Ctrl-C has ended one part of it, such as a recording.
+pub(crate) fn forget() {
+    REQUESTED.store(false, Ordering::Relaxed);
+}

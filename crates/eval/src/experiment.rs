@@ -1,6 +1,5 @@
 //! Running strategies over cases and seeds.
 
-use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::Duration;
@@ -14,29 +13,9 @@ use reenact_sim::{Case, Unreliable};
 use reenact_ui::Step;
 
 use crate::scrambled::Scrambled;
-use crate::{Results, Trial};
+use crate::{Error, Results, Trial};
 
 const MAX_TRACE_BYTES: u64 = 16 << 20;
-
-/// Why an experiment could not be run.
-#[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
-pub enum Error {
-    /// There is no case, no strategy or no seed.
-    #[error("the experiment has no {0}")]
-    Empty(&'static str),
-    /// A case's trace could not be read.
-    #[error("{}: {problem}", path.display())]
-    Trace {
-        /// The trace's file.
-        path: PathBuf,
-        /// What is wrong with it.
-        problem: String,
-    },
-    /// A strategy is unknown, or a search could not be carried out.
-    #[error(transparent)]
-    Explore(#[from] reenact_explore::Error),
-}
 
 type Factory = Arc<dyn Fn() -> Box<dyn Strategy> + Send + Sync>;
 

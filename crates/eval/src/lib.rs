@@ -4,6 +4,8 @@
 //! run is a [`Trial`], whose cost is counted outside the strategy and whose steps are checked again
 //! on a clean device. [`Results`] sums them up, compares strategies, and writes CSV and a plot.
 //!
+//! The module [`ranking`] does the like for the scorers of a scenario library.
+//!
 //! ```no_run
 //! use reenact_eval::Experiment;
 //! use reenact_explore::Planner;
@@ -19,11 +21,14 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod error;
 mod experiment;
 mod plot;
+pub mod ranking;
 mod results;
 mod scrambled;
 pub mod statistics;
 
-pub use experiment::{Error, Experiment};
+pub use error::Error;
+pub use experiment::Experiment;
 pub use results::{Comparison, Results, Score, Summary, Trial};

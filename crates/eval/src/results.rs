@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
+use crate::plot::Chart;
 use crate::statistics::{geometric_mean, mann_whitney, median};
 
 /// One strategy on one case with one seed.
@@ -88,6 +89,28 @@ pub struct Results {
 }
 
 impl Results {
+    /// A plot with one line for each strategy: the share reproduced by each cost, on a log axis.
+    pub fn to_svg(&self) -> String {
+        let most = self.budget.max(2) as f64;
+        let place = |cost: f64| cost.max(1.0).ln() / most.ln();
+        let ticks = (0..19).flat_map(|power| [1.0, 3.0].map(|digit| digit * 10_f64.powi(power)));
+        let ticks = ticks.take_while(|&cost| cost <= most).map(|cost| (place(cost), cost));
+        let mut chart = Chart::new(["Cost of the search, in actions", "Share reproduced"], ticks);
+        for trials in self.by_strategy() {
+            let mut costs: Vec<_> =
+                trials.iter().filter(|t| t.reproduced).map(|t| t.search_cost).collect();
+            costs.sort_unstable();
+            let (mut points, mut share) = (Vec::new(), 0.0);
+            for equal in costs.chunk_by(|a, b| a == b) {
+                let (before, x) = (share, place(equal[0] as f64));
+                share += equal.len() as f64 / trials.len() as f64;
+                points.extend([[x, before], [x, share]]);
+            }
+            chart.line(&trials[0].strategy, points.into_iter().chain([[1.0, share]]));
+        }
+        chart.finish()
+    }
+
     pub(crate) fn new(trials: Vec<Trial>, budget: u64) -> Self {
         Self { trials, budget }
     }

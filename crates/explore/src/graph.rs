@@ -50,6 +50,20 @@ impl AppGraph {
         edges.map(|e| (&self.graph[e.source()], &e.weight().step, &self.graph[e.target()]))
     }
 
+    /// Adds the screens and steps of `other` that this lacks. Where the two disagree, this one holds.
+    pub fn merge(&mut self, other: &Self) {
+        let nodes: Vec<_> = other.screens().map(|screen| self.node(&Sight::of(screen))).collect();
+        let is_new = |edge: &petgraph::graph::EdgeReference<'_, Edge>| {
+            let mut known = self.graph.edges(nodes[edge.source().index()]);
+            !known.any(|known| same_move(&known.weight().step, &edge.weight().step))
+        };
+        for edge in other.graph.edge_references().filter(is_new).collect::<Vec<_>>() {
+            let (from, to) = (nodes[edge.source().index()], nodes[edge.target().index()]);
+            self.graph.add_edge(from, to, Edge { step: edge.weight().step.clone(), fresh: false });
+        }
+        self.start = self.start.or(other.start.map(|start| nodes[start.index()]));
+    }
+
     pub(crate) fn note_start(&mut self, sight: &Sight) {
         self.start = Some(self.node(sight));
     }

@@ -282,7 +282,8 @@ impl Search {
         coverage
     }
 
-    pub(crate) fn is_lost(&self, device: usize) -> bool {
+    /// Whether the session at this index has failed for good.
+    pub fn is_lost(&self, device: usize) -> bool {
         self.state.lost.contains(&device)
     }
 

@@ -30,9 +30,12 @@ pub(crate) fn summary(outcome: &Outcome) -> String {
     } else {
         ""
     };
+    let lead =
+        outcome.lead.as_ref().map(|name| format!(" The way began with the scenario {name}."));
+    let lead = lead.unwrap_or_default();
     match outcome.miss {
         None => format!(
-            "{steps} the same crash in {hits} of {tries} replays from a clean start.{doubt}"
+            "{steps} the same crash in {hits} of {tries} replays from a clean start.{lead}{doubt}"
         ),
         Some(Miss::Budget) => format!("The budget ran out after {cost} actions."),
         Some(Miss::Unverified) => {

@@ -1,5 +1,7 @@
 //! `reenact bench`
 
+mod ranking;
+
 use std::io::{self, Write};
 use std::path::PathBuf;
 
@@ -16,11 +18,18 @@ use crate::progress::Spinner;
 /// Compare strategies on a suite of planted crashes
 #[derive(clap::Args)]
 #[command(
-    after_help = "Example:\n  reenact bench suite --strategy default --strategy paper --plot cost.svg"
+    args_conflicts_with_subcommands = true,
+    subcommand_negates_reqs = true,
+    disable_help_subcommand = true,
+    after_help = "Examples:\n  reenact bench suite --strategy default --strategy paper --plot cost.svg\n  \
+    reenact bench ranking"
 )]
 pub(crate) struct Bench {
+    #[command(subcommand)]
+    other: Option<Other>,
     /// A folder of cases, or one case
-    suite: PathBuf,
+    #[arg(required = true)]
+    suite: Option<PathBuf>,
     /// default, paper, random or systematic; add -without-SCORER to switch one off [default: all four]
     #[arg(long, value_name = "NAME")]
     strategy: Vec<String>,
@@ -49,6 +58,11 @@ pub(crate) struct Bench {
     model: ModelFlags,
 }
 
+#[derive(clap::Subcommand)]
+enum Other {
+    Ranking(ranking::Ranking),
+}
+
 #[derive(Serialize)]
 struct Shown {
     strategies: Vec<Summary>,
@@ -57,13 +71,14 @@ struct Shown {
 
 impl Bench {
     pub(crate) fn run(self, output: &Output) -> anyhow::Result<Answer> {
+        if let Some(Other::Ranking(ranking)) = self.other {
+            return ranking.run(output);
+        }
+        let suite = self.suite.unwrap_or_default();
         let model = self.model.open()?;
         let spinner = Spinner::start("Reading the suite", output);
-        let cases = if self.suite.is_file() {
-            vec![Case::load(&self.suite)?]
-        } else {
-            Case::load_suite(&self.suite)?
-        };
+        let cases =
+            if suite.is_file() { vec![Case::load(&suite)?] } else { Case::load_suite(&suite)? };
         let mut experiment = Experiment::new(cases)
             .seeds(self.seeds)
             .budget(self.max_actions)

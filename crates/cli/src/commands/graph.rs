@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use anyhow::bail;
-use reenact::Library;
+use reenact::Graphs;
 use serde_json::json;
 
 use crate::exit::Answer;
@@ -22,7 +22,7 @@ pub(crate) struct Graph {
 
 impl Graph {
     pub(crate) fn run(self, output: &Output) -> anyhow::Result<Answer> {
-        let (library, folder) = (Library::new(&self.library), self.library.display());
+        let (library, folder) = (Graphs::new(&self.library), self.library.display());
         let known = library.packages();
         let package = match (&self.package, &known[..]) {
             (_, []) => bail!("{folder} holds no graph; `reenact reproduce --library` keeps one"),
@@ -30,7 +30,7 @@ impl Graph {
             (None, [only]) => only,
             _ => bail!("{folder} has graphs of {}: pick one with --package", known.join(", ")),
         };
-        let graph = library.graph(package)?;
+        let graph = library.load(package)?;
         let (screens, steps, dot) =
             (graph.screens().count(), graph.transitions().count(), graph.to_dot());
         let value = json!({"package": package, "screens": screens, "steps": steps, "dot": dot});

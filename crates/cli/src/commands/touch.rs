@@ -11,6 +11,9 @@ use std::path::Path;
 
 use crate::exit::Answer;
 use crate::output::Output;
+pub(super) use gestures::size;
+pub(super) use log::{Input, read_input};
+pub(super) use record::record_on;
 
 #[derive(clap::Subcommand)]
 pub(crate) enum Command {
@@ -68,7 +71,7 @@ fn deliver(
 }
 
 /// The serial of the one phone that the flags name, where they give one.
-fn phone_serial(devices: &crate::devices::DeviceFlags) -> anyhow::Result<Option<&str>> {
+pub(super) fn phone_serial(devices: &crate::devices::DeviceFlags) -> anyhow::Result<Option<&str>> {
     match devices.names() {
         [name] if name == "adb" => Ok(None),
         [name] if name.starts_with("adb:") => Ok(name.strip_prefix("adb:")),

@@ -4,13 +4,13 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
-use anyhow::Context;
 use reenact::crash::{Crash, Mapping};
 use reenact::device::{Capability, Device};
 use reenact::explore::{Budget, Config, Reproducer};
 use reenact::replay::Session;
-use reenact::{Folder, Library};
+use reenact::{Folder, Pipeline};
 
+use crate::commands::scenario::ScorerFlags;
 use crate::devices::DeviceFlags;
 use crate::interrupt;
 use crate::model::{Model, ModelFlags};
@@ -27,9 +27,17 @@ pub(super) struct SearchFlags {
     /// Also enter the app through the links that its manifest declares
     #[arg(long)]
     deep_links: bool,
-    /// Keep what is learned of the app here, and start from it
+    /// A scenario library: its best candidates are replayed first, and the result joins it
     #[arg(long, value_name = "DIR")]
     library: Option<PathBuf>,
+    /// The most scenarios to replay before searching
+    #[arg(long, value_name = "N", default_value_t = 3, requires = "library")]
+    candidates: usize,
+    #[command(flatten)]
+    scorer: ScorerFlags,
+    /// Trace a debuggable app's methods to guide the search; auto does with --library and on sim:demo
+    #[arg(long, value_name = "WHEN", default_value = "auto")]
+    trace_methods: When,
     /// default, paper, random or systematic
     #[arg(long, value_name = "NAME", default_value = "default")]
     strategy: String,
@@ -54,12 +62,17 @@ pub(super) struct SearchFlags {
     model: ModelFlags,
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+enum When {
+    Auto,
+    Always,
+    Never,
+}
+
 /// Everything that a search needs, checked and opened.
 pub(super) struct Work {
-    pub(super) reproducer: Reproducer,
-    pub(super) sessions: Vec<Session>,
+    pub(super) pipeline: Pipeline,
     pub(super) folder: Folder,
-    library: Option<Library>,
     model: Model,
 }
 
@@ -93,10 +106,6 @@ impl SearchFlags {
 
         let app = sessions[0].device().app();
         reenact::misfits(&crash, app).into_iter().for_each(|sign| output.warn(sign));
-        let library = self.library.as_ref().map(Library::new);
-        let graph = library.as_ref().map(|library| library.graph(app.package())).transpose();
-        let graph = graph
-            .context("the library's graph cannot be used; without that file it is learned anew")?;
         let budget =
             Budget::default().time(self.timeout).actions(self.max_actions.unwrap_or(u64::MAX));
         let reproducer = Reproducer::new(crash)
@@ -104,9 +113,25 @@ impl SearchFlags {
             .with_config(config)
             .with_budget(budget)
             .with_seed(self.seed)
-            .with_replays(self.replays)
-            .with_graph(graph.unwrap_or_default());
-        Ok(Work { reproducer, sessions, folder, library, model })
+            .with_replays(self.replays);
+        let is_demo = sessions[0].device().name() == "sim:demo";
+        let is_simulated = sessions[0].device().name().starts_with("sim:");
+        let traces = match self.trace_methods {
+            // On a phone it slows each step, and a recorded app has no methods.
+            When::Auto => is_demo || self.library.is_some() && !is_simulated,
+            when => when == When::Always,
+        };
+        let reproducer = if traces { reproducer.tracing_methods() } else { reproducer };
+        let pipeline = Pipeline::new(reproducer, sessions).with_candidates(self.candidates);
+        let pipeline = pipeline.with_scorer(self.scorer.scorer()?);
+        let pipeline = self.library.iter().try_fold(pipeline, Pipeline::with_library);
+        let pipeline = pipeline.map_err(|error| match error {
+            reenact::Error::Explore(_) => anyhow::Error::from(error).context(
+                "the library's graph cannot be used; without that file it is learned anew",
+            ),
+            error => error.into(),
+        })?;
+        Ok(Work { pipeline, folder, model })
     }
 
     /// What tells this build from another, and these settings from others, for resuming a batch.
@@ -135,16 +160,10 @@ impl SearchFlags {
 }
 
 impl Work {
-    /// Keeps the graph and puts the devices back. The result stands even if either fails.
+    /// Puts the devices back. The result stands even if that fails.
     pub(super) fn finish(self, output: &Output) {
         self.model.finish(output);
-        let package = self.sessions[0].device().app().package();
-        if let Some(Err(error)) =
-            self.library.map(|library| library.save_graph(package, self.reproducer.graph()))
-        {
-            output.warn(format_args!("the library was not updated: {error}"));
-        }
-        for error in self.sessions.into_iter().filter_map(|session| session.close().err()) {
+        for error in self.pipeline.into_sessions().into_iter().filter_map(|it| it.close().err()) {
             output.warn(error);
         }
     }

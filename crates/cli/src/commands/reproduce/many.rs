@@ -37,7 +37,7 @@ pub(super) fn run(reports: &Path, flags: &SearchFlags, output: &Output) -> anyho
     }
 
     let mut work = flags.open(typical.crash().clone(), mapping, output)?;
-    let device = work.sessions[0].device();
+    let device = work.pipeline.sessions()[0].device();
     let (build, settings) = flags.stamps(device);
     batch.set_conditions(build, settings);
     let foreign = batch.keep_app(device.app().package());
@@ -62,8 +62,7 @@ pub(super) fn run(reports: &Path, flags: &SearchFlags, output: &Output) -> anyho
             if earlier { " (from an earlier run)" } else { "" }
         ));
     };
-    let summaries =
-        batch.run(&mut work.reproducer, &mut work.sessions, &work.folder, &spinner, tell);
+    let summaries = batch.run(&mut work.pipeline, &work.folder, &spinner, tell);
     drop(spinner);
     let index = work.folder.path().join("index.html");
     work.finish(output);

@@ -18,8 +18,7 @@ pub(super) fn run(crash: Crash, flags: &SearchFlags, output: &Output) -> anyhow:
     warn_of_doubts(&crash, mapping.as_deref(), output);
     let crash = mapping.as_ref().map(|mapping| mapping.retrace(&crash)).unwrap_or(crash);
     let mut work = flags.open(crash, mapping, output)?;
-    let outcome =
-        work.reproducer.run(&mut work.sessions, &Spinner::start("Launching the app", output))?;
+    let outcome = work.pipeline.run(&Spinner::start("Launching the app", output))?;
     let saved = work.folder.save(&outcome).inspect_err(|_| {
         // The steps took long to find, and must outlive a full disk.
         outcome.steps().iter().for_each(|step| output.note(step.description()));

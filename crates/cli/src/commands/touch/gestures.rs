@@ -145,7 +145,7 @@ impl Report {
     }
 }
 
-fn size(text: &str) -> Result<Display, &'static str> {
+pub(crate) fn size(text: &str) -> Result<Display, &'static str> {
     let side = |text: &str| text.parse().ok().filter(|&pixels| pixels > 0);
     let sides = text.split_once(['x', 'X']).and_then(|(w, h)| side(w).zip(side(h)));
     sides.map(|(w, h)| Display::new(w, h)).ok_or("expected a size such as 1080x2400")

@@ -24,6 +24,25 @@ pub(super) struct LogFlags {
     strict: bool,
 }
 
+/// What a file of touches turned out to be.
+pub(crate) enum Input {
+    Log(Recording),
+    Script(Box<Script>),
+}
+
+/// Reads a script, or a log with the axis ranges in `caps`.
+pub(crate) fn read_input(
+    path: &Path,
+    caps: Option<&Path>,
+    output: &Output,
+) -> anyhow::Result<Input> {
+    let flags = LogFlags { log: path.to_owned(), caps: caps.map(Path::to_owned), strict: false };
+    Ok(match flags.open_any(path, output)? {
+        Input::Log(recording) => Input::Log(flags.with_caps(recording, output)?),
+        script => script,
+    })
+}
+
 impl LogFlags {
     pub(super) fn read(&self, output: &Output) -> anyhow::Result<Recording> {
         Ok(self.read_with_script(output)?.0)
@@ -34,11 +53,13 @@ impl LogFlags {
         &self,
         output: &Output,
     ) -> anyhow::Result<(Recording, Option<Script>)> {
-        let (mut recording, script) = self.open(&self.log, output)?;
-        if let Some(caps) = &self.caps {
-            recording = recording.with_devices(self.read_file(caps, output)?.devices());
-        }
-        Ok((recording, script))
+        let (recording, script) = self.open(&self.log, output)?;
+        Ok((self.with_caps(recording, output)?, script))
+    }
+
+    fn with_caps(&self, recording: Recording, output: &Output) -> anyhow::Result<Recording> {
+        let Some(caps) = &self.caps else { return Ok(recording) };
+        Ok(recording.with_devices(self.read_file(caps, output)?.devices()))
     }
 
     pub(super) fn read_file(&self, path: &Path, output: &Output) -> anyhow::Result<Recording> {
@@ -46,6 +67,19 @@ impl LogFlags {
     }
 
     fn open(&self, path: &Path, output: &Output) -> anyhow::Result<(Recording, Option<Script>)> {
+        let script = match self.open_any(path, output)? {
+            Input::Log(recording) => return Ok((recording, None)),
+            Input::Script(script) => script,
+        };
+        let name = input::name(path);
+        let log = script
+            .events()
+            .context("this script has no raw events; `reenact replay` plays its steps");
+        let recording = log.and_then(|log| self.parse(log.as_bytes(), &name, output));
+        Ok((recording.context(name)?, Some(*script)))
+    }
+
+    fn open_any(&self, path: &Path, output: &Output) -> anyhow::Result<Input> {
         let (mut source, name) = (input::open(path)?, input::name(path));
         let mut read = || {
             let mut start = Vec::new();
@@ -56,17 +90,13 @@ impl LogFlags {
                 |text: &str| text.lines().take(3).any(|line| line.trim_start().starts_with('{'));
             let is_json = reenact::files::decode(&start).is_ok_and(|text| opens_json(&text));
             if !is_json {
-                return Ok((self.parse(source, &name, output)?, None));
+                return Ok(Input::Log(self.parse(source, &name, output)?));
             }
             let json = reenact::files::read_limited(source, Program::MAX_BYTES)?;
             if !reenact::files::decode(&json)?.contains("\"steps\"") {
-                return Ok((Program::parse(json)?.into(), None));
+                return Ok(Input::Log(Program::parse(json)?.into()));
             }
-            let script = Script::parse(json)?;
-            let log = script
-                .events()
-                .context("this script has no raw events; `reenact replay` plays its steps")?;
-            anyhow::Ok((self.parse(log.as_bytes(), &name, output)?, Some(script)))
+            anyhow::Ok(Input::Script(Box::new(Script::parse(json)?)))
         };
         read().with_context(|| name.clone())
     }

@@ -5,7 +5,8 @@ use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use anyhow::Context;
-use reenact::replay::record::{Listener, record};
+use reenact::device::Device;
+use reenact::replay::record::{Listener, Recorded, record};
 use reenact::ui::Step;
 use serde::Serialize;
 
@@ -52,13 +53,7 @@ impl Flags {
         let _lock = reenact::Folder::open(&self.out)?;
         interrupt::catch();
         let mut device = self.devices.open_with(&options, output)?.remove(0);
-        let terminal = Terminal {
-            output,
-            timeout: self.timeout,
-            began: Cell::new(None),
-            opened: Instant::now(),
-        };
-        let recorded = record(&mut device, &terminal)?;
+        let recorded = record_on(&mut device, self.timeout, output)?;
         let folder = recorded.save(&self.out).context("the recording could not be saved")?;
         device.close().unwrap_or_else(|error| output.warn(error));
 
@@ -89,6 +84,16 @@ impl Flags {
             }
         })
     }
+}
+
+/// Records until Ctrl-C, a crash or the timeout, and tells the person when to act.
+pub(crate) fn record_on(
+    device: &mut dyn Device,
+    timeout: Option<Duration>,
+    output: &Output,
+) -> anyhow::Result<Recorded> {
+    let terminal = Terminal { output, timeout, began: Cell::new(None), opened: Instant::now() };
+    Ok(record(device, &terminal)?)
 }
 
 impl Listener for Terminal<'_> {

@@ -1,0 +1,61 @@
+//! `reenact scenario explore`
+
+use std::time::Duration;
+
+use reenact::Survey;
+use reenact::explore::Budget;
+use reenact::replay::Miss;
+use serde_json::json;
+
+use super::LibraryFlag;
+use super::capture::AppFlags;
+use crate::exit::Answer;
+use crate::interrupt;
+use crate::output::Output;
+use crate::progress::Spinner;
+
+#[derive(clap::Args)]
+pub(crate) struct Flags {
+    #[command(flatten)]
+    library: LibraryFlag,
+    /// The most that exploring may cost: 1 for an action, 3 for a restart
+    #[arg(long, value_name = "N", default_value_t = 500)]
+    max_actions: u64,
+    /// The longest that exploring may take; tracing the scenarios comes on top
+    #[arg(long, value_name = "TIME", default_value = "30m", value_parser = humantime::parse_duration)]
+    timeout: Duration,
+    /// The seed of its random choices
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    seed: u64,
+    #[command(flatten)]
+    app: AppFlags,
+}
+
+impl Flags {
+    pub(super) fn run(self, output: &Output) -> anyhow::Result<Answer> {
+        let equipment = self.app.equipment()?;
+        self.library.open(output)?;
+        interrupt::catch();
+        let devices = self.app.devices.open(None, output)?;
+        let mut sessions: Vec<_> = devices.into_iter().map(|it| equipment.session(it)).collect();
+        let budget = Budget::default().time(self.timeout).actions(self.max_actions);
+        let survey =
+            Survey::new().with_config(equipment.config).with_budget(budget).with_seed(self.seed);
+        let folder = &self.library.library;
+        let surveyed =
+            survey.run(folder, &mut sessions, &Spinner::start("Launching the app", output));
+        sessions.into_iter().filter_map(|it| it.close().err()).for_each(|error| output.warn(error));
+        let reenact::Surveyed { added, methods, cost, ending, .. } = surveyed?;
+        let value = json!({"added": added, "methods": methods, "cost": cost, "reason": ending});
+        output.result(&value, |out| {
+            let (count, folder) = (added.len(), folder.display());
+            writeln!(out, "Added {count} scenarios to {folder}, in {cost} actions.")?;
+            writeln!(out, "The library now runs {methods} methods of the app.")
+        })?;
+        Ok(match ending {
+            Miss::DeviceLost => Answer::DeviceLost,
+            Miss::Interrupted => Answer::No,
+            _ => Answer::Yes,
+        })
+    }
+}

@@ -1,0 +1,80 @@
+//! `reenact scenario refresh`
+
+use anyhow::ensure;
+use reenact::replay;
+use reenact::scenario::Error;
+use serde_json::json;
+
+use super::capture::{AppFlags, warn_of_trace, with_secrets_of};
+use super::{LibraryFlag, full_name};
+use crate::exit::Answer;
+use crate::interrupt;
+use crate::output::Output;
+use crate::progress::Spinner;
+
+#[derive(clap::Args)]
+pub(crate) struct Flags {
+    /// Their names, or how those begin [default: all that were traced on another version]
+    names: Vec<String>,
+    /// Also those that were traced on this version
+    #[arg(long, conflicts_with = "names")]
+    all: bool,
+    #[command(flatten)]
+    library: LibraryFlag,
+    #[command(flatten)]
+    app: AppFlags,
+}
+
+impl Flags {
+    pub(super) fn run(self, output: &Output) -> anyhow::Result<Answer> {
+        let (equipment, mut library) = (self.app.equipment()?, self.library.open_existing(output)?);
+        ensure!(!library.entries().is_empty(), "the library has no scenario");
+        let named = self.names.iter().map(|start| full_name(&library, start));
+        let mut names = named.collect::<anyhow::Result<Vec<_>>>()?;
+        let first =
+            library.load(names.first().map_or(library.entries()[0].name(), String::as_str))?;
+        interrupt::catch();
+        let device = self.app.devices.open(Some(first.script().package()), output)?.swap_remove(0);
+        if names.is_empty() {
+            let app = device.app();
+            let own = library.entries().iter().filter(|entry| entry.package() == app.package());
+            let due =
+                own.filter(|it| self.all || it.methods() == 0 || it.app_version() != app.version());
+            names.extend(due.map(|entry| entry.name().to_owned()));
+        }
+        let mut session = equipment.session(device);
+        let spinner = Spinner::start("Launching the app", output);
+        let (mut refreshed, mut failed) = (Vec::new(), Vec::new());
+        for name in names {
+            spinner.show(|| format!("Tracing {name}"));
+            let scenario = library.load(&name)?;
+            session = with_secrets_of(scenario.script(), session);
+            match scenario.capture(&mut session, &spinner) {
+                Ok(scenario) => {
+                    warn_of_trace(&scenario, output);
+                    library.replace(&name, &scenario)?;
+                    refreshed.push(name);
+                }
+                Err(
+                    error @ (Error::Stopped { .. }
+                    | Error::Replay(replay::Error::MissingSecret { .. })),
+                ) => {
+                    spinner.note(format_args!("{name} is left as it was: {error}"));
+                    failed.push(json!({"name": name, "reason": error.to_string()}));
+                }
+                Err(error) => return Err(error.into()),
+            }
+        }
+        drop(spinner);
+        session.close().unwrap_or_else(|error| output.warn(error));
+        output.result(&json!({"refreshed": refreshed, "failed": failed}), |out| {
+            writeln!(
+                out,
+                "Refreshed {} scenarios; {} no longer play.",
+                refreshed.len(),
+                failed.len()
+            )
+        })?;
+        Ok(if failed.is_empty() { Answer::Yes } else { Answer::No })
+    }
+}

@@ -1,0 +1,88 @@
+//! What a crash tells of its steps, beyond the methods.
+
+use reenact_crash::{Clues, Condition, Crash};
+use reenact_ui::{Action, Step};
+
+/// Longer text in a message is no label and nothing typed.
+const LONGEST_TEXT: usize = 80;
+
+#[derive(Clone, Debug)]
+pub(super) enum Hint {
+    /// The framework's frames or the exception show a condition that takes a step of its own.
+    Needs(Condition),
+    /// The message holds this text, which may be a label or something typed.
+    Quotes(String),
+}
+
+impl Hint {
+    pub(super) fn all_in(crash: &Crash, package: &str) -> Vec<Self> {
+        use Condition::{
+            Background, DarkTheme, DeepLink, Offline, PermissionDenied, ProcessDeath, Rotation,
+        };
+        let clues = Clues::of(crash, Some(package), &[]);
+        let kinds =
+            [Rotation, Background, ProcessDeath, DarkTheme, Offline, PermissionDenied, DeepLink];
+        // The others are less telling, and often only its consequence.
+        let needed = clues.conditions().iter().find(|it| kinds.contains(it));
+        let messages: Vec<_> = crash.exceptions().iter().filter_map(|it| it.message()).collect();
+        let is_quoted = |text: &&String| {
+            (1..=LONGEST_TEXT).contains(&text.len())
+                && messages.iter().any(|it| {
+                    ['\'', '"'].iter().any(|mark| it.contains(&format!("{mark}{text}{mark}")))
+                })
+        };
+        let quoted = clues.inputs().iter().chain(clues.names()).find(is_quoted);
+        needed
+            .copied()
+            .map(Self::Needs)
+            .into_iter()
+            .chain(quoted.cloned().map(Self::Quotes))
+            .collect()
+    }
+
+    /// Whether it holds at the last of these steps.
+    pub(super) fn is_met(&self, steps: &[Step]) -> bool {
+        let last = steps.last().map(Step::action);
+        let mut latest = steps.iter().rev().map(Step::action);
+        match self {
+            Self::Quotes(quoted) => steps.iter().any(|step| {
+                matches!(step.action(), Action::Type { text, .. } if text == quoted)
+                    || step.selector().is_some_and(|it| it.label().eq_ignore_ascii_case(quoted))
+            }),
+            Self::Needs(Condition::Rotation) => {
+                matches!(last, Some(Action::Rotate { .. } | Action::DarkMode { .. }))
+            }
+            Self::Needs(Condition::Background) => {
+                matches!(last, Some(Action::Background | Action::ProcessDeath))
+            }
+            Self::Needs(Condition::ProcessDeath) => last == Some(&Action::ProcessDeath),
+            Self::Needs(Condition::DeepLink) => matches!(last, Some(Action::OpenLink { .. })),
+            Self::Needs(Condition::PermissionDenied) => {
+                latest.any(|it| *it == Action::DenyPermissions)
+            }
+            Self::Needs(Condition::DarkTheme) => {
+                latest.find(|it| matches!(it, Action::DarkMode { .. }))
+                    == Some(&Action::DarkMode { on: true })
+            }
+            Self::Needs(_) => {
+                latest.find(|it| matches!(it, Action::Offline { .. }))
+                    == Some(&Action::Offline { on: true })
+            }
+        }
+    }
+
+    /// Finishes "with" and "without".
+    pub(super) fn words(&self) -> String {
+        match self {
+            Self::Quotes(text) => return format!("the message's “{text}”"),
+            Self::Needs(Condition::Rotation) => "a rotation",
+            Self::Needs(Condition::Background) => "leaving the app",
+            Self::Needs(Condition::ProcessDeath) => "the death of the process",
+            Self::Needs(Condition::DeepLink) => "a link",
+            Self::Needs(Condition::PermissionDenied) => "a denied permission",
+            Self::Needs(Condition::DarkTheme) => "the dark theme",
+            Self::Needs(_) => "the network cut",
+        }
+        .to_owned()
+    }
+}

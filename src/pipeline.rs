@@ -1,0 +1,158 @@
+//! From a crash to verified steps, by way of a library where there is one.
+
+mod leads;
+
+use std::path::Path;
+
+use reenact_crash::Crash;
+use reenact_explore::Reproducer;
+use reenact_replay::{Observer, Outcome, Progress, Script, Session};
+use reenact_scenario::{CallPath, Candidate, Library, Scenario, Scorer, Stack};
+
+use crate::{Error, Graphs};
+
+/// More are ranked than are replayed, since several may have the same steps.
+const RANKED_FOR_EACH: usize = 4;
+
+/// A [`Reproducer`] with its devices, and the library that it draws on and adds to.
+///
+/// With a library, a run replays the scenarios that fit the crash best, each cut after its last
+/// matching step and with no pauses. If none crashes, the search goes on from the best one's
+/// matching step. A verified result joins the library.
+///
+/// ```
+/// use reenact::Pipeline;
+/// use reenact::explore::Reproducer;
+/// use reenact::replay::Session;
+///
+/// # let text = reenact::sim::demo::crashes()[0].trace();
+/// # let folder = tempfile::tempdir()?;
+/// let crash = reenact::crash::parse(text)?.remove(0);
+/// let session = Session::new(reenact::connect::open("sim:demo")?);
+/// let mut pipeline = Pipeline::new(Reproducer::new(crash), vec![session]).with_library(&folder)?;
+/// let (first, second) = (pipeline.run(&())?, pipeline.run(&())?);
+/// assert!(second.search_cost < first.search_cost);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+pub struct Pipeline {
+    reproducer: Reproducer,
+    sessions: Vec<Session>,
+    library: Option<(Library, Graphs)>,
+    scorer: Box<dyn Scorer + Send>,
+    candidates: usize,
+}
+
+impl Pipeline {
+    /// With no library yet, the default scorer and three candidates.
+    pub fn new(reproducer: Reproducer, sessions: Vec<Session>) -> Self {
+        Self {
+            reproducer,
+            sessions,
+            library: None,
+            scorer: Box::new(CallPath::new()),
+            candidates: 3,
+        }
+    }
+
+    /// Uses the scenarios and the learned graph in this folder, which need not exist yet.
+    pub fn with_library(mut self, folder: impl AsRef<Path>) -> Result<Self, Error> {
+        let (library, graphs) = (Library::open(folder.as_ref())?, Graphs::new(folder.as_ref()));
+        self.reproducer = self.reproducer.with_graph(graphs.load(package(&self.sessions)?)?);
+        Ok(Self { library: Some((library, graphs)), ..self })
+    }
+
+    /// Sets what ranks the library's scenarios.
+    #[must_use]
+    pub fn with_scorer(self, scorer: impl Scorer + Send + 'static) -> Self {
+        Self { scorer: Box::new(scorer), ..self }
+    }
+
+    /// Sets the most scenarios that are replayed before the search begins.
+    #[must_use]
+    pub fn with_candidates(self, candidates: usize) -> Self {
+        Self { candidates, ..self }
+    }
+
+    /// Turns to another crash of the same app.
+    pub fn set_crash(&mut self, crash: Crash) {
+        self.reproducer.set_crash(crash);
+    }
+
+    /// What searches, with what it has learned.
+    pub fn reproducer(&self) -> &Reproducer {
+        &self.reproducer
+    }
+
+    /// The devices.
+    pub fn sessions(&self) -> &[Session] {
+        &self.sessions
+    }
+
+    /// The library, with what has joined it.
+    pub fn library(&self) -> Option<&Library> {
+        self.library.as_ref().map(|(library, _)| library)
+    }
+
+    /// Does the work. A library that cannot be written is a warning to the observer, not an error.
+    pub fn run(&mut self, observer: &dyn Observer) -> Result<Outcome, Error> {
+        let warn = |warning: String| observer.progress(Progress::Warning(&warning));
+        let Some((library, graphs)) = &mut self.library else {
+            return Ok(self.reproducer.run(&mut self.sessions, observer)?);
+        };
+        let stack = Stack::of(self.reproducer.crash(), package(&self.sessions)?);
+        let ranking =
+            library.rank(&stack, &*self.scorer, self.candidates.saturating_mul(RANKED_FOR_EACH));
+        for damage in library.damaged().iter().chain(&ranking.damaged) {
+            warn(format!("passing over the scenario {}: {}", damage.name, damage.error));
+        }
+        let has_set_up = !self.sessions[0].set_up().is_empty();
+        self.reproducer.set_leads(leads::choose(&ranking.candidates, self.candidates, has_set_up));
+        let mut outcome = self.reproducer.run(&mut self.sessions, observer)?;
+
+        if let Err(error) = graphs.save(&outcome.package, self.reproducer.graph()) {
+            warn(format!("the library's graph was not updated: {error}"));
+        }
+        let verified = outcome.script.clone().filter(|_| outcome.miss.is_none());
+        let session = self.sessions.iter_mut().find(|it| it.device().name() == outcome.device);
+        if let Some((script, session)) =
+            verified.filter(|it| !is_among(it, &ranking.candidates)).zip(session)
+        {
+            let before = session.cost();
+            let plain = Scenario::new(script).with_title(title(&outcome.crash));
+            // With no calls it is still found by its crash.
+            let scenario = plain.clone().capture(session, observer).unwrap_or(plain);
+            outcome.total_cost += session.cost() - before;
+            if let Err(error) = library.add(&scenario) {
+                warn(format!("the result did not join the library: {error}"));
+            }
+        }
+        Ok(outcome)
+    }
+
+    /// Gives the devices back, to be [closed](Session::close).
+    pub fn into_sessions(self) -> Vec<Session> {
+        self.sessions
+    }
+}
+
+impl std::fmt::Debug for Pipeline {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        formatter.debug_struct("Pipeline").field("library", &self.library).finish_non_exhaustive()
+    }
+}
+
+fn package(sessions: &[Session]) -> Result<&str, Error> {
+    Ok(sessions.first().ok_or(reenact_explore::Error::NoDevice)?.device().app().package())
+}
+
+/// Whether the library already has as short a way to this crash.
+fn is_among(script: &Script, candidates: &[Candidate]) -> bool {
+    candidates.iter().map(|candidate| candidate.scenario.script()).any(|known| {
+        known.crash().zip(script.crash()).is_some_and(|(a, b)| a.is_same(b))
+            && leads::are_alike(known.steps(), script.steps())
+    })
+}
+
+pub(crate) fn title(crash: &Crash) -> String {
+    format!("Crash: {}", crash.title())
+}
