@@ -17,11 +17,11 @@ const BUDGET: u64 = 2000;
 /// How long the search took, and what it cost.
 fn search(case: &Case, devices: usize) -> (f64, u64) {
     let crash = reenact::crash::read(std::fs::File::open(case.trace()).unwrap()).unwrap().remove(0);
-    let slow = |_| Session::new(Unreliable::new(case.device(), 0).latency(LATENCY));
+    let slow = |_| Session::new(Unreliable::new(case.device(), 0).with_latency(LATENCY));
     let mut sessions: Vec<_> = (0..devices).map(slow).collect();
     let goal = Goal::new(crash, sessions[0].device(), Config::new());
-    let mut search =
-        Search::new(goal, Box::new(Planner::new())).with_budget(Budget::default().actions(BUDGET));
+    let mut search = Search::new(goal, Box::new(Planner::new()))
+        .with_budget(Budget::default().with_actions(BUDGET));
     let start = Instant::now();
     let ending = search.run(&mut sessions, &()).unwrap();
     assert!(

@@ -65,7 +65,9 @@ fn speed(criterion: &mut Criterion) -> io::Result<()> {
     group.throughput(Throughput::Elements(RECORDS as u64));
     for (name, format, in_blocks) in kinds {
         let trace = write_trace(Vec::new(), format, RECORDS, in_blocks)?;
-        for (kept, reader) in [("tenth", Reader::new().namespace("app")), ("all", Reader::new())] {
+        for (kept, reader) in
+            [("tenth", Reader::new().with_namespace("app")), ("all", Reader::new())]
+        {
             group.bench_function(BenchmarkId::new(name, kept), |bencher| {
                 bencher.iter(|| reader.read(&trace[..]).expect("the trace is sound"));
             });
@@ -92,7 +94,8 @@ fn memory() -> io::Result<()> {
     println!("memory: only reading {} MB takes {:.2?}", bytes / 1_000_000, start.elapsed());
     for (namespace, share) in NAMESPACES {
         let start = Instant::now();
-        let profile = Reader::new().namespace(namespace).open(&file).map_err(io::Error::other)?;
+        let profile =
+            Reader::new().with_namespace(namespace).open(&file).map_err(io::Error::other)?;
         let rate = profile.counts().records as f64 / start.elapsed().as_secs_f64() / 1e6;
         let (calls, peak) = (profile.calls().len(), peak_memory());
         let peak = peak.as_deref().unwrap_or("unknown on this system");

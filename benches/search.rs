@@ -125,7 +125,7 @@ fn decisions(criterion: &mut Criterion) {
             let strategy = Box::new(Timed(Planner::new(), Arc::clone(&times)));
             let search = Search::new(goal.clone(), strategy).with_graph(graph.clone());
             search
-                .with_budget(Budget::default().actions(decisions))
+                .with_budget(Budget::default().with_actions(decisions))
                 .run(&mut [Maze::session()], &())
                 .unwrap();
             let times = times.lock().unwrap();

@@ -14,8 +14,8 @@ use reenact::profile::{Format, Reader, Writer};
 fn main() -> Result<(), Box<dyn Error>> {
     let mut arguments = std::env::args().skip(1);
     let profile = match arguments.next() {
-        Some(path) => arguments.fold(Reader::new(), Reader::namespace).open(path)?,
-        None => Reader::new().namespace("org.example").read(&crashed_app()?[..])?,
+        Some(path) => arguments.fold(Reader::new(), Reader::with_namespace).open(path)?,
+        None => Reader::new().with_namespace("org.example").read(&crashed_app()?[..])?,
     };
     for warning in profile.warnings() {
         println!("warning: {warning}");

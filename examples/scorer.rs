@@ -1,6 +1,6 @@
 //! A scorer of one's own, against the default, on the demo app's planted crashes.
 //!
-//! For a suite of cases, with statistics, give the same closure to `eval::Experiment::strategy`.
+//! For a suite of cases, with statistics, give the same closure to `eval::Experiment::with_strategy`.
 
 use reenact::eval::statistics::geometric_mean;
 use reenact::explore::{Aim, Budget, Goal, Planner, Reproducer, Scorer};
@@ -36,7 +36,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         for planted in demo::crashes() {
             let outcome = Reproducer::new(reenact::crash::parse(planted.trace())?.remove(0))
                 .with_strategy(move || Box::new(planner()))
-                .with_budget(Budget::default().actions(300))
+                .with_budget(Budget::default().with_actions(300))
                 .run(&mut [Session::new(Demo::new())], &())?;
             costs.push(outcome.search_cost.max(1) as f64);
         }

@@ -142,8 +142,10 @@ impl Batch {
             row
         });
         let index = Index::new(rows.collect());
-        let index =
-            self.passed_over.iter().fold(index, |index, (file, why)| index.passing_over(file, why));
+        let index = self
+            .passed_over
+            .iter()
+            .fold(index, |index, (file, why)| index.with_passed_over(file, why));
         reenact_files::write(folder.path().join(PAGE), index.to_html())?;
         Ok(reenact_files::write(folder.path().join(JUNIT), index.to_junit())?)
     }

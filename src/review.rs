@@ -129,7 +129,7 @@ fn with_scene(task: Task, place: &str, scene: &Scene) -> Task {
     let draw = |caption: String, marked: &Marked| {
         let widgets = marked.widgets().iter().filter_map(|&index| marked.screen().widget(index));
         let plain = crate::report::Picture::new(marked.screen());
-        let picture = widgets.fold(plain, |picture, widget| picture.mark(widget.bounds()));
+        let picture = widgets.fold(plain, |picture, widget| picture.with_mark(widget.bounds()));
         Picture::svg(caption, &picture.to_svg())
     };
     let Some(before) = scene.before() else {

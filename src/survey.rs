@@ -1,17 +1,20 @@
 //! Filling a library by exploring.
 
+use std::cmp::Reverse;
 use std::collections::HashSet;
 use std::path::Path;
 
-use reenact_explore::{Budget, Config, Discovery, Ending, Goal, Planner, Search};
+use reenact_crash::Crash;
+use reenact_explore::{AppGraph, Budget, Config, Ending, Goal, Planner, Search};
 use reenact_profile::Method;
-use reenact_replay::{Miss, Observer, Progress, Session, without_detours};
+use reenact_replay::{Guide, Miss, Observer, Progress, Session, without_detours};
 use reenact_scenario::{Library, Scenario};
+use reenact_ui::{Run, Step};
 
 use crate::{Error, Graphs};
 
 /// Explores an app with no crash in mind, and keeps a short scenario for whatever runs a method that
-/// the library has not seen.
+/// the library has not seen, or crashes.
 ///
 /// ```
 /// use reenact::Survey;
@@ -20,7 +23,7 @@ use crate::{Error, Graphs};
 ///
 /// # let folder = tempfile::tempdir()?;
 /// let mut sessions = [Session::new(reenact::connect::open("sim:demo")?)];
-/// let survey = Survey::new().with_budget(Budget::default().actions(30));
+/// let survey = Survey::new().with_budget(Budget::default().with_actions(30));
 /// assert!(survey.run(&folder, &mut sessions, &())?.added.len() > 3);
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
@@ -92,7 +95,7 @@ impl Survey {
             .with_graph(graphs.load(&package)?))
         .with_budget(self.budget)
         .with_seed(self.seed)
-        .tracing_methods();
+        .with_method_traces();
         let mut ending = match search.run(sessions, observer)? {
             Ending::Miss(miss) => miss,
             _ => Miss::Exhausted,
@@ -100,13 +103,25 @@ impl Survey {
         graphs.save(&package, search.graph())?;
 
         let mut known: HashSet<Method> = library.methods(&package).cloned().collect();
-        // The long ways first, since they pass through the short ones.
-        let mut discoveries: Vec<_> = search.discoveries().iter().collect();
-        discoveries.sort_by_cached_key(|it| std::cmp::Reverse(without_detours(&it.run)[0].len()));
+        let crashes =
+            search.other_crashes().iter().map(|(other, run)| (Aim::Crash(other.crash()), run));
+        let methods = search.discoveries().iter().map(|it| (Aim::Methods(&it.methods), &it.run));
+        let mut finds: Vec<_> =
+            methods.chain(crashes).map(|(aim, run)| (aim, ways(run, search.graph()))).collect();
+        // Crashes and long ways first, since they pass through the short ones.
+        finds.sort_by_key(|(aim, ways)| Reverse((matches!(aim, Aim::Crash(_)), ways[0].len())));
         let mut added = Vec::new();
         let usable = (0..sessions.len()).find(|&device| !search.is_lost(device));
-        for (discovery, device) in discoveries.into_iter().zip(usable.into_iter().cycle()) {
-            match capture(discovery, &known, &mut sessions[device], observer) {
+        for ((aim, ways), device) in finds.into_iter().zip(usable.into_iter().cycle()) {
+            if aim.is_known(&known, &library) {
+                continue;
+            }
+            match capture(
+                ways,
+                |scenario| aim.is_met(scenario, &known),
+                &mut sessions[device],
+                observer,
+            ) {
                 Ok(Some(scenario)) => {
                     known.extend(scenario.profile().methods().iter().cloned());
                     added.push(library.add(&scenario)?);
@@ -129,22 +144,56 @@ impl Survey {
     }
 }
 
-/// The shortest way that runs the discovery's new methods again, if it has any left.
+/// What a scenario is to be kept for.
+enum Aim<'a> {
+    Crash(&'a Crash),
+    Methods(&'a [Method]),
+}
+
+impl Aim<'_> {
+    fn is_known(&self, known: &HashSet<Method>, library: &Library) -> bool {
+        match self {
+            Self::Crash(crash) => {
+                library.entries().iter().any(|it| it.crash() == Some(&crash.title()))
+            }
+            Self::Methods(methods) => methods.iter().all(|method| known.contains(method)),
+        }
+    }
+
+    fn is_met(&self, scenario: &Scenario, known: &HashSet<Method>) -> bool {
+        let runs = scenario.profile().methods();
+        match self {
+            Self::Crash(crash) => scenario.script().crash().is_some_and(|it| it.is_same(crash)),
+            Self::Methods(methods) => {
+                methods.iter().all(|it| known.contains(it) || runs.contains(it))
+            }
+        }
+    }
+}
+
+/// Lists of steps that may end as the run did, the shortest first.
+fn ways(run: &Run, graph: &AppGraph) -> Vec<Vec<Step>> {
+    let mut ways = [graph.shortcuts(run), without_detours(run)].concat();
+    ways.sort_by_key(Vec::len);
+    ways.dedup();
+    ways
+}
+
+/// The first way that does what is wanted of it, traced.
 fn capture(
-    discovery: &Discovery,
-    known: &HashSet<Method>,
+    ways: Vec<Vec<Step>>,
+    is_wanted: impl Fn(&Scenario) -> bool,
     session: &mut Session,
     observer: &dyn Observer,
 ) -> Result<Option<Scenario>, reenact_scenario::Error> {
-    let new: Vec<_> = discovery.methods.iter().filter(|method| !known.contains(method)).collect();
-    for steps in without_detours(&discovery.run).into_iter().filter(|_| !new.is_empty()) {
+    for steps in ways {
         let plain = Scenario::new(session.script(steps));
         observer.progress(Progress::Following(plain.title(), plain.script().steps().len()));
         let scenario = match plain.capture(session, observer) {
             Err(reenact_scenario::Error::Stopped { .. }) => continue,
             captured => captured?,
         };
-        if new.iter().all(|method| scenario.profile().methods().contains(method)) {
+        if is_wanted(&scenario) {
             let title = scenario.script().crash().map(crate::pipeline::title);
             return Ok(Some(title.into_iter().fold(scenario, Scenario::with_title)));
         }

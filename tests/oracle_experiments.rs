@@ -108,8 +108,8 @@ fn a_patrol_finds_a_wrong_total_and_cuts_its_steps_to_two() {
 #[test]
 fn a_patrol_signs_in_with_the_configs_input_and_secret() {
     let config = reenact::explore::Config::new()
-        .input("email", demo::EMAIL)
-        .secret("password", demo::PASSWORD);
+        .with_input("email", demo::EMAIL)
+        .with_secret("password", demo::PASSWORD);
     let mut session = config.equip(Session::new(Demo::sound()));
     let mut patrol = Patrol::new().with_config(config);
     let signs_in = |run: &Run| {

@@ -102,23 +102,23 @@ impl DeviceFlags {
         let mut options = self
             .apk
             .iter()
-            .fold(Options::new(), Options::apk)
-            .grant_permissions(self.grant_permissions)
-            .keep_animations(self.keep_animations)
-            .timeout(self.timeout());
+            .fold(Options::new(), Options::with_apk)
+            .with_permissions_granted(self.grant_permissions)
+            .with_animations(self.keep_animations)
+            .with_timeout(self.timeout());
         if let Some(package) = &self.package {
-            options = options.package(package);
+            options = options.with_package(package);
         } else if let Some(package) = package {
-            options = options.package_hint(package);
+            options = options.with_package_hint(package);
         }
         if let Some(path) = &self.capabilities {
-            options = options.capabilities(path);
+            options = options.with_capabilities(path);
         }
         if self.clear_data || !(io::stdin().is_terminal() && io::stderr().is_terminal()) {
-            return options.clear_data(self.clear_data);
+            return options.with_data_cleared(self.clear_data);
         }
         let one_at_a_time = Mutex::new(());
-        options.clear_data_if(move |device, app| {
+        options.with_data_cleared_if(move |device, app| {
             let _turn = one_at_a_time.lock().unwrap_or_else(PoisonError::into_inner);
             ask_to_clear(device, app)
         })

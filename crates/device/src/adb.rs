@@ -11,7 +11,7 @@
 //! let shell = Server::from_env()?.shell(None)?;
 //! let model = shell.run(&["getprop", "ro.product.model"])?.text();
 //!
-//! let mut device = AdbDevice::open(shell, &Options::new().package("org.example.notes"))?;
+//! let mut device = AdbDevice::open(shell, &Options::new().with_package("org.example.notes"))?;
 //! let first = device.restart()?;
 //! println!("{} shows {:?}", model.trim(), first.screen().activity());
 //! # Ok::<(), reenact_device::Error>(())

@@ -6,7 +6,7 @@
 //! use reenact_device::appium::AppiumDevice;
 //! use reenact_device::{Device, Options};
 //!
-//! let options = Options::new().package("org.example.notes").capabilities("pixel.json");
+//! let options = Options::new().with_package("org.example.notes").with_capabilities("pixel.json");
 //! let mut device = AppiumDevice::open("http://127.0.0.1:4723", &options)?;
 //! let first = device.restart()?;
 //! # Ok::<(), reenact_device::Error>(())

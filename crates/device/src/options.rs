@@ -10,7 +10,7 @@ type Consent = Arc<dyn Fn(&str, &App) -> bool + Send + Sync>;
 /// Which app a real device is to drive, and what it may do to the phone.
 ///
 /// ```
-/// let options = reenact_device::Options::new().package("org.example.notes").clear_data(true);
+/// let options = reenact_device::Options::new().with_package("org.example.notes").with_data_cleared(true);
 /// ```
 #[derive(Clone)]
 #[must_use]
@@ -43,57 +43,70 @@ impl Options {
     }
 
     /// Drives the app with exactly this application id.
-    pub fn package(self, package: impl Into<String>) -> Self {
+    #[must_use]
+    pub fn with_package(self, package: impl Into<String>) -> Self {
         Self { package: Some(package.into()), ..self }
     }
 
-    /// Where neither [`package`](Self::package) nor an APK names the app, drives the installed
+    /// Where neither [`package`](Self::with_package) nor an APK names the app, drives the installed
     /// one that fits this name from a trace: `org.example.notes.ui` finds
     /// `org.example.notes.debug`.
-    pub fn package_hint(self, name: impl Into<String>) -> Self {
+    #[must_use]
+    pub fn with_package_hint(self, name: impl Into<String>) -> Self {
         Self { package_hint: Some(name.into()), ..self }
     }
 
     /// Adds an APK, a split or a folder of them, to be read and installed, or a manifest, to be
     /// read.
-    pub fn apk(mut self, path: impl Into<PathBuf>) -> Self {
+    #[must_use]
+    pub fn with_apk(mut self, path: impl Into<PathBuf>) -> Self {
         self.files.push(path.into());
         self
     }
 
     /// For Appium, a JSON file of capabilities. `${NAME}` in it stands for that environment
     /// variable.
-    pub fn capabilities(self, path: impl Into<PathBuf>) -> Self {
+    #[must_use]
+    pub fn with_capabilities(self, path: impl Into<PathBuf>) -> Self {
         Self { capabilities: Some(path.into()), ..self }
     }
 
     /// Gives or withholds the owner's consent to clear the app's data at each restart.
-    pub fn clear_data(self, consent: bool) -> Self {
-        self.clear_data_if(move |_, _| consent)
+    #[must_use]
+    pub fn with_data_cleared(self, consent: bool) -> Self {
+        self.with_data_cleared_if(move |_, _| consent)
     }
 
     /// Asks for that consent once the device's name and the app are known.
-    pub fn clear_data_if(self, ask: impl Fn(&str, &App) -> bool + Send + Sync + 'static) -> Self {
+    #[must_use]
+    pub fn with_data_cleared_if(
+        self,
+        ask: impl Fn(&str, &App) -> bool + Send + Sync + 'static,
+    ) -> Self {
         Self { consent: Arc::new(ask), ..self }
     }
 
     /// Grants every runtime permission at each restart, so that no dialog asks for one.
-    pub fn grant_permissions(self, grant: bool) -> Self {
+    #[must_use]
+    pub fn with_permissions_granted(self, grant: bool) -> Self {
         Self { grant_permissions: grant, ..self }
     }
 
     /// Leaves the system's animations on. Screens settle later, but some crashes need them.
-    pub fn keep_animations(self, keep: bool) -> Self {
+    #[must_use]
+    pub fn with_animations(self, keep: bool) -> Self {
         Self { keep_animations: keep, ..self }
     }
 
     /// Leaves the keyboard open, as a person who is using the phone would want.
-    pub fn keep_keyboard(self, keep: bool) -> Self {
+    #[must_use]
+    pub fn with_keyboard(self, keep: bool) -> Self {
         Self { keep_keyboard: keep, ..self }
     }
 
     /// How long one command may take before the device counts as lost. At most a day.
-    pub fn timeout(self, timeout: Duration) -> Self {
+    #[must_use]
+    pub fn with_timeout(self, timeout: Duration) -> Self {
         Self { timeout: timeout.min(Duration::from_secs(86_400)), ..self }
     }
 

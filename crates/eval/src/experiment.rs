@@ -37,7 +37,7 @@ impl Experiment {
 
     /// Adds a strategy of your own. `make` is called once for each trial.
     #[must_use]
-    pub fn strategy(
+    pub fn with_strategy(
         mut self,
         name: impl Into<String>,
         make: impl Fn() -> Box<dyn Strategy> + Send + Sync + 'static,
@@ -49,31 +49,31 @@ impl Experiment {
     }
 
     /// Adds a [built-in strategy](strategies::named).
-    pub fn named(self, name: &str) -> Result<Self, Error> {
-        Ok(self.strategy(name, strategies::maker(name)?))
+    pub fn with_named_strategy(self, name: &str) -> Result<Self, Error> {
+        Ok(self.with_strategy(name, strategies::maker(name)?))
     }
 
     /// Runs the seeds from 0 up to `seeds`.
     #[must_use]
-    pub fn seeds(self, seeds: u64) -> Self {
+    pub fn with_seeds(self, seeds: u64) -> Self {
         Self { seeds, ..self }
     }
 
     /// Sets the cost at which a search counts as a miss.
     #[must_use]
-    pub fn budget(self, budget: u64) -> Self {
+    pub fn with_budget(self, budget: u64) -> Self {
         Self { budget, ..self }
     }
 
     /// Drops this share of taps, and reads this share of changing screens in mid-transition.
     #[must_use]
-    pub fn noise(self, share: f64) -> Self {
+    pub fn with_noise(self, share: f64) -> Self {
         Self { noise: share, ..self }
     }
 
     /// Shows every label in an unknown script, so that only ids and layout can guide a search.
     #[must_use]
-    pub fn unreadable_labels(self, unreadable: bool) -> Self {
+    pub fn with_unreadable_labels(self, unreadable: bool) -> Self {
         Self { unreadable, ..self }
     }
 
@@ -114,15 +114,15 @@ impl Experiment {
         let fault_seed =
             case.name().bytes().fold(seed, |mix, byte| mix.wrapping_mul(31) ^ u64::from(byte));
         let device = Unreliable::new(case.device(), fault_seed)
-            .dropped_taps(self.noise)
-            .early_reads(self.noise);
+            .with_dropped_taps(self.noise)
+            .with_early_reads(self.noise);
         let session =
             if self.unreadable { Session::new(Scrambled(device)) } else { Session::new(device) };
         let make = Arc::clone(make);
         let outcome = Reproducer::new(crash.clone())
             .with_strategy(move || make())
             .with_seed(seed)
-            .with_budget(Budget::default().actions(self.budget).time(Duration::MAX))
+            .with_budget(Budget::default().with_actions(self.budget).with_time(Duration::MAX))
             .run(&mut [session], &())?;
         let claimed = outcome.miss.is_none();
         let reproduced = claimed && raises(case, crash, outcome.steps());

@@ -12,8 +12,8 @@
 //! use reenact_sim::Case;
 //!
 //! let results = Experiment::new(Case::load_suite("suite")?)
-//!     .named("paper")?
-//!     .strategy("mine", || Box::new(Planner::new()))
+//!     .with_named_strategy("paper")?
+//!     .with_strategy("mine", || Box::new(Planner::new()))
 //!     .run(&|_, _| {})?;
 //! for summary in results.summaries() {
 //!     println!("{}: {:.2} at {:.1}", summary.name, summary.score.reproduced, summary.score.mean_cost);

@@ -65,8 +65,8 @@ impl Task {
         self.scenarios.scenarios()
     }
 
-    /// How many stacks they are ranked against.
-    pub fn queries(&self) -> usize {
-        self.queries.len()
+    /// Each stack, with whether each scenario raises its crash.
+    pub fn queries(&self) -> impl ExactSizeIterator<Item = (&Stack, &[bool])> {
+        self.queries.iter().map(|query| (&query.stack, &query.is_right[..]))
     }
 }

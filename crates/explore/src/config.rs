@@ -79,13 +79,13 @@ impl Config {
         let File { never_touch, may_touch, deep_links, .. } = file;
         let mut config = Self { never_touch, may_touch, deep_links, ..Self::default() };
         for (field, text) in file.inputs {
-            config = config.input(field, text);
+            config = config.with_input(field, text);
         }
         for (name, variable) in file.secrets {
             let unset =
                 |_| invalid(format!("the environment variable of the secret {name:?} is not set"));
             let value = std::env::var(variable).map_err(unset)?;
-            config = config.secret(name, value);
+            config = config.with_secret(name, value);
         }
         if let Some(script) = file.set_up {
             let script = Script::load(path.with_file_name("").join(script))?;
@@ -97,20 +97,20 @@ impl Config {
 
     /// Plays these steps after every launch.
     #[must_use]
-    pub fn set_up(self, set_up: Vec<Step>) -> Self {
+    pub fn with_set_up(self, set_up: Vec<Step>) -> Self {
         Self { set_up, ..self }
     }
 
     /// Types `text` into the fields that have the words of `field` in their name or id.
     #[must_use]
-    pub fn input(mut self, field: impl Into<String>, text: impl Into<String>) -> Self {
+    pub fn with_input(mut self, field: impl Into<String>, text: impl Into<String>) -> Self {
         self.inputs.insert(field.into(), Action::type_text(text));
         self
     }
 
-    /// Like [`input`](Self::input), but scripts and reports hold only the name.
+    /// Like [`input`](Self::with_input), but scripts and reports hold only the name.
     #[must_use]
-    pub fn secret(mut self, name: impl Into<String>, value: impl Into<String>) -> Self {
+    pub fn with_secret(mut self, name: impl Into<String>, value: impl Into<String>) -> Self {
         let name = name.into();
         self.secrets = self.secrets.with(&name, value);
         self.inputs.insert(name.clone(), Action::type_secret(name));
@@ -119,21 +119,21 @@ impl Config {
 
     /// Keeps away from widgets that have these words in their name or id.
     #[must_use]
-    pub fn never_touch(mut self, words: impl Into<String>) -> Self {
+    pub fn with_never_touch(mut self, words: impl Into<String>) -> Self {
         self.never_touch.push(words.into());
         self
     }
 
     /// Allows widgets that have these words in their name or id, whatever forbids them.
     #[must_use]
-    pub fn may_touch(mut self, words: impl Into<String>) -> Self {
+    pub fn with_may_touch(mut self, words: impl Into<String>) -> Self {
         self.may_touch.push(words.into());
         self
     }
 
     /// Lets the search open the links that the app's manifest declares.
     #[must_use]
-    pub fn deep_links(self, deep_links: bool) -> Self {
+    pub fn with_deep_links(self, deep_links: bool) -> Self {
         Self { deep_links, ..self }
     }
 

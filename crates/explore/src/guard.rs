@@ -129,7 +129,7 @@ mod tests {
 
     #[test]
     fn the_config_adds_and_lifts_bans() {
-        let config = Config::new().never_touch("Send invite").may_touch("pay");
+        let config = Config::new().with_never_touch("Send invite").with_may_touch("pay");
         assert!(is_forbidden(&config, "send_invite_button"));
         assert!(!is_forbidden(&config, "Pay"));
     }

@@ -83,9 +83,9 @@ impl Reproducer {
         Self { graph, ..self }
     }
 
-    /// Has the search [trace methods](Search::tracing_methods), where the device can.
+    /// Has the search [trace methods](Search::with_method_traces), where the device can.
     #[must_use]
-    pub fn tracing_methods(self) -> Self {
+    pub fn with_method_traces(self) -> Self {
         Self { tracing: true, ..self }
     }
 
@@ -131,7 +131,7 @@ impl Reproducer {
         let goal = Goal::new(self.crash.clone(), device, self.config.clone());
         let strategy = (self.strategy)();
         let search = Search::new(goal, strategy).with_budget(self.budget).with_seed(self.seed);
-        let search = if self.tracing { search.tracing_methods() } else { search };
+        let search = if self.tracing { search.with_method_traces() } else { search };
         let search = search.with_leads(std::mem::take(&mut self.leads));
         let mut search = search.with_graph(std::mem::take(&mut self.graph));
         self.lost.drain(..).for_each(|(device, why)| search.lose(device, why));

@@ -30,13 +30,13 @@ impl Default for Budget {
 impl Budget {
     /// Bounds the cost over all devices, where an action is 1 and a restart 3.
     #[must_use]
-    pub fn actions(self, cost: u64) -> Self {
+    pub fn with_actions(self, cost: u64) -> Self {
         Self { cost, ..self }
     }
 
     /// Bounds the time. Minimising and verifying come on top.
     #[must_use]
-    pub fn time(self, time: Duration) -> Self {
+    pub fn with_time(self, time: Duration) -> Self {
         Self { time, ..self }
     }
 }
@@ -166,14 +166,14 @@ impl Search {
     /// Traces the app's methods where the device can, so that the strategy hears which step
     /// [ran](crate::Transition::ran) one of the crash's. On a phone that makes each step slower.
     #[must_use]
-    pub fn tracing_methods(mut self) -> Self {
+    pub fn with_method_traces(mut self) -> Self {
         self.state.tracing = self.goal.crash().is_none() || !self.goal.methods().is_empty();
         self
     }
 
     /// Keeps every [run](Self::runs), not only those that end in a crash.
     #[must_use]
-    pub fn keeping_runs(mut self) -> Self {
+    pub fn with_runs_kept(mut self) -> Self {
         self.state.runs = Some(Vec::new());
         self
     }
@@ -244,13 +244,13 @@ impl Search {
         self.state.graph
     }
 
-    /// Each stretch from a clean start to the next, if it is [keeping](Self::keeping_runs) them.
+    /// Each stretch from a clean start to the next, if it is [keeping](Self::with_runs_kept) them.
     pub fn runs(&self) -> &[Run] {
         self.state.runs.as_deref().unwrap_or_default()
     }
 
     /// What a search for [coverage](Goal::coverage) found while
-    /// [tracing methods](Self::tracing_methods), in the order of finding.
+    /// [tracing methods](Self::with_method_traces), in the order of finding.
     pub fn discoveries(&self) -> &[Discovery] {
         &self.state.discoveries
     }

@@ -147,16 +147,17 @@ impl<'a> Transition<'a> {
     }
 
     /// Those of the [crash's methods](Goal::methods) that it ran, outermost first. There are none
-    /// unless the search is [tracing methods](crate::Search::tracing_methods).
+    /// unless the search is [tracing methods](crate::Search::with_method_traces).
     pub fn ran(&self) -> &'a [Method] {
         self.ran
     }
 
-    /// How far into the crash's stack it got, from 0 to 1.
+    /// How much of the crash's stack it ran, from 0 to 1. Without the entry point it has most
+    /// likely run a helper that many steps share.
     pub(crate) fn depth(&self) -> f64 {
         let stack = self.goal.methods();
-        let deepest = stack.iter().rposition(|method| self.ran.contains(method));
-        deepest.map_or(0.0, |place| (place + 1) as f64 / stack.len() as f64)
+        let share = self.ran.len() as f64 / stack.len().max(1) as f64;
+        if self.ran.first() == stack.first() { share } else { share / 4.0 }
     }
 }
 

@@ -18,7 +18,7 @@ fn crash(name: &str) -> Crash {
 }
 
 fn reproducer(name: &str) -> Reproducer {
-    Reproducer::new(crash(name)).with_budget(Budget::default().actions(400))
+    Reproducer::new(crash(name)).with_budget(Budget::default().with_actions(400))
 }
 
 fn run(mut reproducer: Reproducer) -> Outcome {
@@ -29,9 +29,10 @@ fn run(mut reproducer: Reproducer) -> Outcome {
 fn every_planted_crash_is_reproduced_in_about_its_fewest_steps() {
     for planted in demo::crashes() {
         let name = planted.name();
-        let mut config = Config::new().deep_links(name == "deep-link");
+        let mut config = Config::new().with_deep_links(name == "deep-link");
         if planted.needs_login() {
-            config = config.input("email", demo::EMAIL).secret("password", demo::PASSWORD);
+            config =
+                config.with_input("email", demo::EMAIL).with_secret("password", demo::PASSWORD);
         }
         let session = config.equip(Session::new(Demo::new()));
         let outcome = reproducer(name).with_config(config).run(&mut [session], &()).unwrap();
@@ -57,7 +58,7 @@ fn every_strategy_gives_one_result_for_one_seed() {
 
 #[test]
 fn a_miss_says_why_and_what_was_met() {
-    let outcome = run(reproducer("behind-login").with_budget(Budget::default().actions(120)));
+    let outcome = run(reproducer("behind-login").with_budget(Budget::default().with_actions(120)));
     assert_eq!((outcome.miss, outcome.script.is_none()), (Some(Miss::Budget), true));
     assert!((118..=120).contains(&outcome.search_cost));
     assert!(outcome.coverage.unreached.iter().any(|class| class.ends_with("AccountActivity")));
@@ -68,7 +69,7 @@ fn a_miss_says_why_and_what_was_met() {
 #[test]
 fn a_set_up_script_is_played_after_each_launch_and_is_not_among_the_steps() {
     let planted = demo::crashes().iter().find(|planted| planted.needs_login()).unwrap();
-    let config = Config::new().set_up(planted.solution()[..4].to_vec());
+    let config = Config::new().with_set_up(planted.solution()[..4].to_vec());
     let outcome = reproducer("behind-login")
         .run(&mut [config.equip(Session::new(Demo::new()))], &())
         .unwrap();
@@ -84,7 +85,7 @@ fn no_strategy_can_touch_a_forbidden_widget() {
             Choice::Act(Step::on(Action::Tap, Selector::by_label("History")))
         }
     }
-    let config = Config::new().never_touch("history");
+    let config = Config::new().with_never_touch("history");
     let outcome =
         run(reproducer("menu-item").with_config(config).with_strategy(|| Box::new(Stubborn)));
     assert_eq!((outcome.miss, outcome.search_cost), (Some(Miss::Exhausted), 0));
@@ -128,8 +129,8 @@ fn outside_the_app_only_back_is_pressed() {
     for name in strategies::NAMES {
         let mut sessions = [Session::new(Browsing { app: App::new("a.b"), in_browser: false })];
         let goal = Goal::coverage(sessions[0].device(), Config::new());
-        let search = Search::new(goal, strategies::named(name).unwrap()).keeping_runs();
-        let mut search = search.with_budget(Budget::default().actions(50));
+        let search = Search::new(goal, strategies::named(name).unwrap()).with_runs_kept();
+        let mut search = search.with_budget(Budget::default().with_actions(50));
         search.run(&mut sessions, &()).unwrap();
         let steps = search.runs().iter().flat_map(|run| run.transitions());
         let outside = steps.filter(|(screen, ..)| screen.package() != Some("a.b"));
@@ -170,7 +171,7 @@ fn a_stored_graph_saves_actions_and_a_stale_one_does_no_harm() {
 
 #[test]
 fn a_lost_device_costs_only_its_own_attempt() {
-    let failing = |calls| Session::new(Unreliable::new(Demo::new(), 0).lost_after(calls));
+    let failing = |calls| Session::new(Unreliable::new(Demo::new(), 0).with_loss_after(calls));
     let outcome = reproducer("menu-item")
         .run(&mut [failing(3), Session::new(Demo::new()), failing(0)], &())
         .unwrap();
@@ -202,7 +203,8 @@ fn an_interruption_keeps_what_was_found() {
 #[test]
 fn dropped_taps_and_early_reads_are_survived() {
     for seed in 0..5 {
-        let device = Unreliable::new(Demo::new(), seed).dropped_taps(0.1).early_reads(0.1);
+        let device =
+            Unreliable::new(Demo::new(), seed).with_dropped_taps(0.1).with_early_reads(0.1);
         let outcome = reproducer("dialog-button").run(&mut [Session::new(device)], &()).unwrap();
         let script = outcome.script.filter(|_| outcome.miss.is_none()).unwrap();
         let proof =

@@ -23,7 +23,7 @@
 //! }
 //! let trace = writer.finish()?;
 //!
-//! let mut profile = Reader::new().namespace("org.app").read(&trace[..])?;
+//! let mut profile = Reader::new().with_namespace("org.app").read(&trace[..])?;
 //! profile.align(&[ms(5)])?;
 //! let save = profile.calls().last().unwrap();
 //! assert_eq!(save.method().to_string(), "org.app.Db.save");

@@ -21,7 +21,7 @@ use input::Input;
 /// Reads method traces of versions 1 to 5, buffered or streaming.
 ///
 /// A trace may have any size: memory goes to its declarations and to the calls that are kept, 32
-/// bytes each. Without a [`namespace`](Self::namespace) or a [`filter`](Self::filter), all are kept.
+/// bytes each. Without a [`namespace`](Self::with_namespace) or a [`filter`](Self::with_filter), all are kept.
 #[derive(Default)]
 #[must_use]
 pub struct Reader<'a> {
@@ -40,13 +40,15 @@ impl<'a> Reader<'a> {
     }
 
     /// Keeps only the calls [within](Method::is_in) this package or class. Call it again to add more.
-    pub fn namespace(mut self, namespace: impl Into<String>) -> Self {
+    #[must_use]
+    pub fn with_namespace(mut self, namespace: impl Into<String>) -> Self {
         self.namespaces.push(namespace.into());
         self
     }
 
     /// Keeps only the calls of methods that `keep` accepts, of those in the namespaces.
-    pub fn filter(mut self, keep: impl Fn(&Method) -> bool + Send + Sync + 'a) -> Self {
+    #[must_use]
+    pub fn with_filter(mut self, keep: impl Fn(&Method) -> bool + Send + Sync + 'a) -> Self {
         self.filter = Some(Box::new(keep));
         self
     }
@@ -55,7 +57,8 @@ impl<'a> Reader<'a> {
     ///
     /// `original` gets each declared method and its signature, such as `(La/b;I)V`. It returns `None`
     /// to leave the name as it is.
-    pub fn retrace(
+    #[must_use]
+    pub fn with_retrace(
         mut self,
         original: impl Fn(&Method, &str) -> Option<Method> + Send + Sync + 'a,
     ) -> Self {

@@ -89,15 +89,15 @@ fn exits_without_entries_and_entries_without_exits() {
 #[test]
 fn a_caller_is_the_nearest_kept_call() {
     let records = "1+org.app.A.a@1 1+org.apple.B.b@2 1+org/app/ui/C$1.c@3 1+lib.D.d@4";
-    check(&Reader::new().namespace("org.app"), records, "a@1+3? a>c@3+1?");
-    let reader = Reader::new().namespace("org.app.ui.C").namespace("lib.*");
+    check(&Reader::new().with_namespace("org.app"), records, "a@1+3? a>c@3+1?");
+    let reader = Reader::new().with_namespace("org.app.ui.C").with_namespace("lib.*");
     check(&reader, records, "c@3+1? c>d@4+0?");
-    check(&reader.filter(|method| method.name() != "c"), records, "d@4+0?");
+    check(&reader.with_filter(|method| method.name() != "c"), records, "d@4+0?");
 }
 
 #[test]
 fn names_are_restored_before_they_are_filtered_and_interned() {
-    let reader = Reader::new().namespace("org.app").retrace(|method, signature| {
+    let reader = Reader::new().with_namespace("org.app").with_retrace(|method, signature| {
         assert_eq!(signature, "()V");
         (method.class() == "x").then(|| Method::new("org.app.Db", "save"))
     });
@@ -198,7 +198,7 @@ fn methods_that_only_the_summary_declares() {
         bytes.extend([7, 0, method, 0, 0, 0, 1, 0, 0, 0]);
     }
     bytes.extend([&[0, 0, 3, summary.len() as u8, 0, 0, 0], summary.as_bytes()].concat());
-    let mut profile = Reader::new().namespace("app").read(&bytes[..]).unwrap();
+    let mut profile = Reader::new().with_namespace("app").read(&bytes[..]).unwrap();
     assert_eq!(listing(&profile), "a@1+0? a>c@1+0?");
     assert_eq!((profile.counts().threads, profile.counts().methods), (1, 3));
     assert_eq!(profile.warnings(), [Warning::UndeclaredMethods(1), Warning::Skipped(1)]);
@@ -344,7 +344,7 @@ proptest! {
     ) {
         let mut bytes = trace(format, &records);
         damage.iter().for_each(|(at, byte)| *at.get_mut(&mut bytes) = *byte);
-        if let Ok(profile) = Reader::new().namespace("app").read(&bytes[..]) {
+        if let Ok(profile) = Reader::new().with_namespace("app").read(&bytes[..]) {
             profile.write_folded(std::io::sink(), Weight::Time).unwrap();
             prop_assert_eq!(Profile::from_bytes(&profile.to_bytes()).unwrap(), profile);
         }

@@ -41,10 +41,10 @@ impl Session {
         // A build's suffix, as in `.debug`, is no part of its classes' names.
         let home: Vec<_> = self.device().app().package().split('.').take(3).collect();
         let home = home.join(".");
-        let mut reader =
-            Reader::new().filter(|method| method.is_in(&home) || !is_library_class(method.class()));
+        let mut reader = Reader::new()
+            .with_filter(|method| method.is_in(&home) || !is_library_class(method.class()));
         if let Some(mapping) = self.mapping.clone() {
-            reader = reader.retrace(move |method, signature| {
+            reader = reader.with_retrace(move |method, signature| {
                 let (class, name) = mapping.method(method.class(), method.name(), signature)?;
                 Some(Method::new(&class, &name))
             });

@@ -19,7 +19,7 @@
 //!     }
 //! }
 //!
-//! let options = Options::new().package("org.example").keep_keyboard(true);
+//! let options = Options::new().with_package("org.example").with_keyboard(true);
 //! let mut device = AdbDevice::open(Server::from_env()?.shell(None)?, &options)?;
 //! let recorded = record(&mut device, &Until(Instant::now() + Duration::from_secs(60)))?;
 //! let folder = recorded.save("recording")?;

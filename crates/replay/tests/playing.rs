@@ -131,8 +131,8 @@ fn a_secret_is_taken_out_of_a_crash_message() {
 
 #[test]
 fn a_lost_device_is_an_error_and_no_verdict() {
-    let lost =
-        Session::new(Unreliable::new(Demo::new(), 0).lost_after(2)).replay(&script("click"), &());
+    let lost = Session::new(Unreliable::new(Demo::new(), 0).with_loss_after(2))
+        .replay(&script("click"), &());
     assert!(matches!(lost, Err(Error::Device(reenact_device::Error::Lost(_)))));
 }
 

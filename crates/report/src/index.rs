@@ -50,7 +50,7 @@ impl Index {
 
     /// Also lists a file that was not used, and why.
     #[must_use]
-    pub fn passing_over(mut self, file: impl Into<String>, reason: impl Into<String>) -> Self {
+    pub fn with_passed_over(mut self, file: impl Into<String>, reason: impl Into<String>) -> Self {
         self.passed_over.push((file.into(), reason.into()));
         self
     }

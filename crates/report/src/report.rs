@@ -119,10 +119,12 @@ fn pictures(replay: &Replay) -> Vec<Value> {
         if screen.page_type() == PageType::General || screen.drawer().is_some() {
             page = Some(screen);
         } else if let Some(page) = page.filter(|page| page.rotation() == screen.rotation()) {
-            picture = picture.over(page);
+            picture = picture.with_backdrop(page);
         }
-        picture = replay.screenshot(number).into_iter().fold(picture, Picture::screenshot);
-        Value::from_safe_string(step.bounds().into_iter().fold(picture, Picture::mark).to_svg())
+        picture = replay.screenshot(number).into_iter().fold(picture, Picture::with_screenshot);
+        Value::from_safe_string(
+            step.bounds().into_iter().fold(picture, Picture::with_mark).to_svg(),
+        )
     });
     steps.collect()
 }

@@ -131,5 +131,5 @@ impl<'a> Violations<'a> {
 fn picture(marked: &Marked) -> Value {
     let screen = marked.screen();
     let boxes = marked.widgets().iter().filter_map(|&index| Some(screen.widget(index)?.bounds()));
-    Value::from_safe_string(boxes.fold(Picture::new(screen), Picture::mark).to_svg())
+    Value::from_safe_string(boxes.fold(Picture::new(screen), Picture::with_mark).to_svg())
 }

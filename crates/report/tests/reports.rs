@@ -46,7 +46,7 @@ fn text_from_strangers_stays_text() {
 
     let mut entry = IndexEntry::new(HOSTILE, "a b");
     entry.result = Some((Conclusion::NotReproduced, Some(Miss::DeviceLost)));
-    let index = Index::new(vec![entry]).passing_over(HOSTILE, HOSTILE);
+    let index = Index::new(vec![entry]).with_passed_over(HOSTILE, HOSTILE);
     assert!(
         !index.to_html().contains("<script")
             && index.to_html().contains("href=\"a%20b/report.html\"")
@@ -62,7 +62,7 @@ fn a_smaller_screenshot_is_scaled_to_the_bounds() {
         [&b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR"[..], &540_u32.to_be_bytes(), &960_u32.to_be_bytes()]
             .concat();
     let screen = Screen::new([View::new("V", Rect::new(0, 0, 1080, 1800))]);
-    let svg = Picture::new(&screen).screenshot(&png).to_svg();
+    let svg = Picture::new(&screen).with_screenshot(&png).to_svg();
     assert!(svg.contains(r#"viewBox="0 0 1080 1920""#) && svg.contains("data:image/png;base64,"));
-    assert!(!Picture::new(&screen).screenshot(b"not a picture").to_svg().contains("<image"));
+    assert!(!Picture::new(&screen).with_screenshot(b"not a picture").to_svg().contains("<image"));
 }

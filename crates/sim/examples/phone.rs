@@ -37,7 +37,7 @@ fn main() -> Result<(), Box<dyn Error>> {
         folder if folder.is_dir() => Phone::new(RecordedApp::load(folder)?),
         case => Phone::new(Case::load(case)?.device()),
     };
-    let phone = phone.api_level(api_level).start();
+    let phone = phone.with_api_level(api_level).start();
     match (fault, after) {
         (Some(fault), Some(touches)) => phone.inject_after(touches, fault),
         (Some(fault), None) => phone.inject(fault),

@@ -9,7 +9,7 @@
 //! [connect to](Running::listen_as_device), or [in that server's place](Running::listen_as_server).
 //! It speaks [WebDriver](Running::listen_as_appium) too. [`RealAdb`] and [`RealAppium`] put the
 //! real servers in front of it for a test.
-//! [`Fault`]s can be injected while it runs, and [`Phone::command`] adds commands.
+//! [`Fault`]s can be injected while it runs, and [`Phone::with_command`] adds commands.
 //!
 //! ```
 //! use reenact_device::adb::{AdbDevice, Server};
@@ -20,7 +20,7 @@
 //! let phone = Phone::new(Demo::new()).start();
 //! let port = phone.listen_as_server(0)?;
 //! let shell = Server::at("127.0.0.1", port).shell(None)?;
-//! let mut device = AdbDevice::open(shell, &Options::new().package(demo::PACKAGE))?;
+//! let mut device = AdbDevice::open(shell, &Options::new().with_package(demo::PACKAGE))?;
 //! assert_eq!(device.restart()?.screen().package(), Some(demo::PACKAGE));
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
@@ -118,7 +118,8 @@ impl Phone {
     }
 
     /// Plays another version, from 24 (Android 7) to 36 (Android 16).
-    pub fn api_level(self, level: u32) -> Self {
+    #[must_use]
+    pub fn with_api_level(self, level: u32) -> Self {
         Self { api_level: level.clamp(24, 36), ..self }
     }
 
@@ -127,13 +128,14 @@ impl Phone {
     ///
     /// ```
     /// # use reenact_sim::{demo::Demo, phone::Phone};
-    /// let phone = Phone::new(Demo::new()).command(&["am", "profile"], |call| {
+    /// let phone = Phone::new(Demo::new()).with_command(&["am", "profile"], |call| {
     ///     let file = call.words().last().cloned().unwrap_or_default();
     ///     call.write_file(&file, b"SLOW".to_vec());
     ///     0
     /// });
     /// ```
-    pub fn command(
+    #[must_use]
+    pub fn with_command(
         mut self,
         words: &[&str],
         handler: impl Fn(&mut Call<'_>) -> u8 + Send + Sync + 'static,

@@ -35,26 +35,26 @@ impl<D: Device> Unreliable<D> {
 
     /// Makes every call take this much longer.
     #[must_use]
-    pub fn latency(self, latency: Duration) -> Self {
+    pub fn with_latency(self, latency: Duration) -> Self {
         Self { latency, ..self }
     }
 
     /// Loses this share of taps and long presses, from 0 to 1.
     #[must_use]
-    pub fn dropped_taps(self, share: f64) -> Self {
+    pub fn with_dropped_taps(self, share: f64) -> Self {
         Self { dropped_taps: share, ..self }
     }
 
     /// After this share of inputs, shows the screen from before, or a window with nothing drawn
     /// in it yet. The next look is right.
     #[must_use]
-    pub fn early_reads(self, share: f64) -> Self {
+    pub fn with_early_reads(self, share: f64) -> Self {
         Self { early_reads: share, ..self }
     }
 
     /// Is lost after this many calls.
     #[must_use]
-    pub fn lost_after(self, calls: u64) -> Self {
+    pub fn with_loss_after(self, calls: u64) -> Self {
         Self { calls_left: Some(calls), ..self }
     }
 

@@ -144,7 +144,7 @@ fn the_traced_calls_that_throw_are_the_frames_that_the_crash_prints() {
         }
         let mut trace = Vec::new();
         phone.take_trace(&mut trace).unwrap();
-        let profile = reenact_profile::Reader::new().namespace(demo::PACKAGE).read(&trace[..]);
+        let profile = reenact_profile::Reader::new().with_namespace(demo::PACKAGE).read(&trace[..]);
         let profile = profile.unwrap();
         let thrown = profile.calls().rfind(|call| call.threw()).unwrap().stack();
         let thrown = thrown.map(|call| (call.method().class(), call.method().name()));

@@ -80,15 +80,15 @@ impl Bench {
         let cases =
             if suite.is_file() { vec![Case::load(&suite)?] } else { Case::load_suite(&suite)? };
         let mut experiment = Experiment::new(cases)
-            .seeds(self.seeds)
-            .budget(self.max_actions)
-            .noise(f64::from(self.noise) / 100.0)
-            .unreadable_labels(self.unreadable_labels);
+            .with_seeds(self.seeds)
+            .with_budget(self.max_actions)
+            .with_noise(f64::from(self.noise) / 100.0)
+            .with_unreadable_labels(self.unreadable_labels);
         let asked: Vec<&str> = self.strategy.iter().map(String::as_str).collect();
         for name in if asked.is_empty() { strategies::NAMES } else { &asked } {
             let ablations = if self.ablate { strategies::ablations(name)? } else { Vec::new() };
             for name in [(*name).to_owned()].into_iter().chain(ablations) {
-                experiment = experiment.strategy(&name, model.strategy(&name)?);
+                experiment = experiment.with_strategy(&name, model.strategy(&name)?);
             }
         }
         let results =

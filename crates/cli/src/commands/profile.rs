@@ -135,16 +135,16 @@ impl Arguments {
     }
 
     fn read(&self) -> anyhow::Result<Profile> {
-        let mut reader = self.package.iter().fold(Reader::new(), Reader::namespace);
+        let mut reader = self.package.iter().fold(Reader::new(), Reader::with_namespace);
         if let Some(path) = &self.mapping {
             let mapping = input::mapping(path)?;
-            reader = reader.retrace(move |method, signature| {
+            reader = reader.with_retrace(move |method, signature| {
                 let (class, name) = mapping.method(method.class(), method.name(), signature)?;
                 Some(Method::new(&class, &name))
             });
         }
         if !self.needs_calls() {
-            reader = reader.filter(|_| false);
+            reader = reader.with_filter(|_| false);
         }
         reader.read(input::open(&self.trace)?).with_context(|| input::name(&self.trace))
     }

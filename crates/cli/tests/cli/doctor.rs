@@ -34,7 +34,7 @@ fn with_status<'a>(checks: &'a Value, status: &str) -> Vec<&'a str> {
 #[test]
 fn an_old_phone_is_ready_and_says_what_it_lacks() {
     let folder = tempfile::tempdir().unwrap();
-    let (phone, port) = plugged_in(Phone::new(Demo::new()).api_level(24));
+    let (phone, port) = plugged_in(Phone::new(Demo::new()).with_api_level(24));
     let before = phone.settings();
     let shown = json(with_adb(folder.path(), port).arg("doctor"), 0);
     let checks = &shown["devices"][0]["checks"];
@@ -81,7 +81,7 @@ fn one_command_runs_the_conformance_suite_on_each_back_end() {
 #[test]
 fn a_failed_conformance_check_is_exit_1() {
     let folder = tempfile::tempdir().unwrap();
-    let (_phone, port) = plugged_in(Phone::new(Demo::new()).command(&["input", "tap"], |_| 0));
+    let (_phone, port) = plugged_in(Phone::new(Demo::new()).with_command(&["input", "tap"], |_| 0));
     let mut command = with_adb(folder.path(), port);
     let shown = json(command.args(["doctor", "--conformance", "--package", demo::PACKAGE]), 1);
     assert!(with_status(&shown["devices"][0]["conformance"], "fails").contains(&"tap and back"));

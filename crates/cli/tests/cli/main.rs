@@ -7,6 +7,7 @@ mod oracle;
 mod profile;
 mod replay;
 mod reproduce;
+mod scenario;
 mod suite;
 mod support;
 mod touch;

@@ -1,7 +1,7 @@
 //! The `touch` commands, as a user runs them.
 
 mod flags;
-mod phone;
+pub(crate) mod phone;
 
 use std::path::Path;
 

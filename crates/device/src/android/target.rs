@@ -183,7 +183,7 @@ mod tests {
     use super::*;
 
     fn choose(hint: &str, installed: &[&str]) -> Result<String, String> {
-        let target = Target::read(&Options::new().package_hint(hint)).unwrap();
+        let target = Target::read(&Options::new().with_package_hint(hint)).unwrap();
         target.choose(installed, "it").map_err(|error| error.to_string())
     }
 

@@ -29,7 +29,7 @@ const RESTART_AFTER: u32 = 7;
 ///
 /// Its actions are tap, long press, type and rotate. Reaching the crash's page earns the large
 /// reward. So does running a method of its stack, where the search is
-/// [tracing methods](crate::Search::tracing_methods).
+/// [tracing methods](crate::Search::with_method_traces).
 pub struct Paper {
     scorers: Vec<Box<dyn Scorer>>,
     /// For each state, each action's score and Q-value.

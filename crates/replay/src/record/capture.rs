@@ -56,7 +56,7 @@ enum News {
 /// Restarts the app and records until the listener is done, the app crashes or the phone is lost.
 ///
 /// The device must be reached through adb, and opened to
-/// [keep the keyboard](reenact_device::Options::keep_keyboard).
+/// [keep the keyboard](reenact_device::Options::with_keyboard).
 pub fn record(device: &mut dyn Device, listener: &dyn Listener) -> Result<Recorded, Error> {
     let no_shell =
         || Setup(format!("recording needs a phone on adb, which {} is not", device.name()));

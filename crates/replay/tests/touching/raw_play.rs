@@ -98,7 +98,7 @@ impl Observer for Once {
 fn an_interrupt_tells_the_script_on_the_phone_to_stop() {
     let [started, told] = [(); 2].map(|()| Arc::new(AtomicBool::new(false)));
     let (has_started, was_told) = (Arc::clone(&started), Arc::clone(&told));
-    let phone = phone(Demo::new(), BOTH).command(&["exec", "sh"], move |call| {
+    let phone = phone(Demo::new(), BOTH).with_command(&["exec", "sh"], move |call| {
         has_started.store(true, SeqCst);
         was_told.store(call.read().is_some_and(|line| line == b"\n"), SeqCst);
         1
@@ -115,15 +115,15 @@ fn a_pinch_step_takes_the_uinput_tool_and_is_refused_without_it() {
     let replay = |phone: Phone| {
         let phone = phone.start();
         let device =
-            AdbDevice::open(shell(&phone), &Options::new().package(demo::PACKAGE)).unwrap();
+            AdbDevice::open(shell(&phone), &Options::new().with_package(demo::PACKAGE)).unwrap();
         let mut session = Session::new(device).with_patience(Duration::ZERO);
         session.replay(&Script::new(demo::PACKAGE, vec![zoom.clone()]), &()).unwrap()
     };
-    let old = replay(phone(Demo::new(), &[]).command(&["which"], |_| 1));
+    let old = replay(phone(Demo::new(), &[]).with_command(&["which"], |_| 1));
     assert!(old.failure().unwrap().1.contains("Android 12"));
 
     let (sender, heard) = std::sync::mpsc::channel();
-    let new = replay(phone(Demo::new(), BOTH).command(&["uinput", "-"], move |call| {
+    let new = replay(phone(Demo::new(), BOTH).with_command(&["uinput", "-"], move |call| {
         sender.send(std::iter::from_fn(|| call.read()).flatten().collect::<Vec<u8>>()).unwrap();
         0
     }));

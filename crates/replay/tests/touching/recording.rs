@@ -101,15 +101,15 @@ fn recorded(app: impl Device + 'static, scenario: fn(&mut Person<'_, '_>)) -> Re
     let signals = Arc::new(Signals::default());
     let (polled, shared) = (Arc::clone(&signals), Arc::clone(&signals));
     let phone = phone(app, &[])
-        .command(&["dumpsys", "input_method"], move |call| {
+        .with_command(&["dumpsys", "input_method"], move |call| {
             polled.keyboard_polls.fetch_add(1, SeqCst);
             call.run_built_in(&["dumpsys", "input_method"])
         })
-        .command(&["dumpsys", "window", "InputMethod"], |call| {
+        .with_command(&["dumpsys", "window", "InputMethod"], |call| {
             call.print("    touchable region=SkRegion((0,1152,1080,1920))\n");
             0
         })
-        .command(&["getevent", "-t"], move |call| {
+        .with_command(&["getevent", "-t"], move |call| {
             let mut person =
                 Person { call, signals: &shared, clock: Instant::now(), hangs_up: false };
             person.wait(|it| it.readies.load(SeqCst) > 0);
@@ -122,7 +122,7 @@ fn recorded(app: impl Device + 'static, scenario: fn(&mut Person<'_, '_>)) -> Re
         })
         .start();
     let settings = phone.settings();
-    let options = Options::new().package(demo::PACKAGE).keep_keyboard(true);
+    let options = Options::new().with_package(demo::PACKAGE).with_keyboard(true);
     let recorded =
         record(&mut AdbDevice::open(shell(&phone), &options).unwrap(), &*signals).unwrap();
     assert_eq!((phone.settings(), phone.rejected()), (settings, vec![]));

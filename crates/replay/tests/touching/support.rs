@@ -39,25 +39,27 @@ pub(crate) fn kinds(program: &Program) -> Vec<Kind> {
 /// A phone on which the shell may open these paths for writing.
 pub(crate) fn phone(app: impl Device + 'static, writable: &'static [&str]) -> Phone {
     Phone::new(app)
-        .command(&["getevent", "-p"], |call| {
+        .with_command(&["getevent", "-p"], |call| {
             let mut listing = Vec::new();
             write::listing(&mut listing, &devices(), Style::Hex).unwrap();
             call.print(listing);
             0
         })
-        .command(&["getprop", "ro.product.cpu.abi"], |call| {
+        .with_command(&["getprop", "ro.product.cpu.abi"], |call| {
             call.print("x86_64\n");
             0
         })
-        .command(&["which", "uinput"], |_| 0)
-        .command(&["dd"], |call| u8::from(!writable.contains(&&call.words()[2]["of=".len()..])))
+        .with_command(&["which", "uinput"], |_| 0)
+        .with_command(&["dd"], |call| {
+            u8::from(!writable.contains(&&call.words()[2]["of=".len()..]))
+        })
 }
 
 /// Also keeps each file that the phone is told to play.
 pub(crate) fn keeping_files(phone: Phone) -> (Phone, Arc<Mutex<Vec<String>>>) {
     let files = Arc::new(Mutex::new(Vec::new()));
     let kept = Arc::clone(&files);
-    let phone = phone.command(&["exec"], move |call| {
+    let phone = phone.with_command(&["exec"], move |call| {
         let file = call.read_file(&call.words()[2]).unwrap();
         kept.lock().unwrap().push(String::from_utf8(file).unwrap());
         0

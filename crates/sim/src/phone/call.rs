@@ -10,7 +10,7 @@ use super::handset::Handset;
 use super::services::Terminal;
 use super::{Shared, toybox};
 
-/// One run of a command in the phone's shell, as a [handler](super::Phone::command) sees it.
+/// One run of a command in the phone's shell, as a [handler](super::Phone::with_command) sees it.
 pub struct Call<'a> {
     shared: &'a Shared,
     terminal: &'a mut Terminal,

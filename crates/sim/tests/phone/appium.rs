@@ -23,7 +23,8 @@ fn serve(device: impl Device + 'static) -> (Running, String) {
 fn check_planted_crashes(phone: &Running, url: &str) {
     let before = phone.settings();
     phone.log(demo::crashes()[0].trace());
-    let hint = Options::new().package_hint(format!("{}.ui", demo::PACKAGE)).clear_data(true);
+    let hint =
+        Options::new().with_package_hint(format!("{}.ui", demo::PACKAGE)).with_data_cleared(true);
     let (mut device, mut inside) =
         (AppiumDevice::open(url, &hint).expect("a session"), Demo::new());
     assert_eq!(device.app().links(), inside.app().links());
@@ -100,7 +101,7 @@ fn a_server_that_fails_in_mid_step_loses_the_device_and_the_session_still_ends()
         let (phone, url) = serve(Demo::new());
         let before = phone.settings();
         let mut device =
-            AppiumDevice::open(&url, &options().timeout(Duration::from_secs(2))).unwrap();
+            AppiumDevice::open(&url, &options().with_timeout(Duration::from_secs(2))).unwrap();
         device.restart().unwrap();
         device.perform(&Input::DarkMode(true)).unwrap();
         phone.inject_after(1, fault);
@@ -133,7 +134,7 @@ fn without_consent_no_data_is_cleared_and_a_restart_is_still_clean() {
 fn a_session_that_is_of_no_use_is_ended() {
     let (phone, url) = serve(Demo::new());
     assert_says(
-        AppiumDevice::open(&url, &Options::new().package("a.b")),
+        AppiumDevice::open(&url, &Options::new().with_package("a.b")),
         Error::Setup,
         "not installed",
     );

@@ -30,7 +30,7 @@ fn sim_conforms() {
 
 fn adb_conforms(route: Route) {
     assert_lacks_only(&mut Bench::demo(route).open(&options()), false, &["screenshot"]);
-    let old = Bench::new(route, Phone::new(Demo::new()).api_level(24));
+    let old = Bench::new(route, Phone::new(Demo::new()).with_api_level(24));
     assert_lacks_only(&mut old.open(&options()), true, &["dark mode", "go offline", "screenshot"]);
 }
 

@@ -25,7 +25,7 @@ on_both_routes!(
 
 fn every_planted_crash_comes_through_on_old_and_new_android(route: Route) {
     for (api_level, lacks) in [(24, &["dark-theme", "offline"][..]), (33, &[]), (36, &[])] {
-        let bench = Bench::new(route, Phone::new(Demo::new()).api_level(api_level));
+        let bench = Bench::new(route, Phone::new(Demo::new()).with_api_level(api_level));
         let (mut device, mut inside) = (bench.open(&options()), Demo::new());
         for crash in demo::crashes().iter().filter(|crash| !lacks.contains(&crash.name())) {
             let seen = play(&mut device, crash.solution());
@@ -62,7 +62,7 @@ fn the_keyboard_does_not_take_the_next_tap(route: Route) {
     for keep in [false, true] {
         let form = Form::new();
         let bench = Bench::new(route, Phone::new(form.clone()));
-        let mut device = bench.open(&options().keep_keyboard(keep));
+        let mut device = bench.open(&options().with_keyboard(keep));
         device.restart().expect("a restart");
         device.perform(&Input::Tap(Form::FIELD)).expect("a tap");
         device.perform(&Input::Tap(Form::BUTTON)).expect("a tap");
@@ -106,7 +106,7 @@ fn data_is_cleared_only_with_consent(route: Route) {
     for consent in [false, true] {
         let ask =
             move |_: &str, app: &reenact_device::App| consent && app.package() == demo::PACKAGE;
-        let mut device = bench.open(&options().clear_data_if(ask));
+        let mut device = bench.open(&options().with_data_cleared_if(ask));
         device.restart().expect("a restart");
         assert_eq!(device.supports(Capability::ClearData), consent);
         assert_eq!(bench.phone.scripts().concat().contains("pm clear"), consent);
@@ -114,10 +114,11 @@ fn data_is_cleared_only_with_consent(route: Route) {
 }
 
 fn the_app_is_learned_from_the_device(route: Route) {
-    let hint = Options::new().package_hint(format!("{}.ui.split", demo::PACKAGE));
+    let hint = Options::new().with_package_hint(format!("{}.ui.split", demo::PACKAGE));
     assert_eq!(Bench::demo(route).open(&hint).app(), Demo::new().app());
 
-    let old = Bench::new(route, Phone::new(Demo::new()).api_level(24)).open(&hint).app().clone();
+    let old =
+        Bench::new(route, Phone::new(Demo::new()).with_api_level(24)).open(&hint).app().clone();
     let launcher = Demo::new().app().launcher().map(str::to_owned);
     assert_eq!(old, Demo::new().app().clone().with_activities(launcher));
 }
@@ -126,7 +127,7 @@ fn the_app_is_learned_from_the_device(route: Route) {
 #[ignore = "needs adb"]
 fn real_adb_over_the_network_is_never_cut() {
     // It is a phone, not an emulator, and adb reaches it by address.
-    let phone = Phone::new(Demo::new()).command(&["getprop", "ro.kernel.qemu"], |_| 0);
+    let phone = Phone::new(Demo::new()).with_command(&["getprop", "ro.kernel.qemu"], |_| 0);
     let bench = Bench::new(Route::RealAdb, phone);
     let mut device = bench.open(&options());
     assert!(!device.supports(Capability::Offline));
@@ -148,7 +149,7 @@ fn landscape_outlasts_the_dump_of_an_upright_activity() {
 #[test]
 fn without_clearing_a_restart_gives_back_the_permissions() {
     let bench = Bench::demo(Route::Direct);
-    for options in [options(), options().grant_permissions(true)] {
+    for options in [options(), options().with_permissions_granted(true)] {
         let mut device = bench.open(&options);
         device.restart().unwrap();
         device.perform(&Input::DenyPermissions).unwrap();
@@ -185,7 +186,7 @@ fn shared_solutions_come_through_adb() {
     cases.push(Case::load(bench.join("launch-crash.json")).unwrap());
     for case in cases {
         let bench = Bench::new(Route::Direct, Phone::new(case.device()));
-        let mut device = bench.open(&Options::new().package(case.device().app().package()));
+        let mut device = bench.open(&Options::new().with_package(case.device().app().package()));
         let steps = case.solution().unwrap();
         assert!(!device.supports(Capability::ProcessDeath));
         assert_same(&play(&mut device, steps), &play(&mut case.device(), steps), case.name());

@@ -39,7 +39,7 @@ fn a_link_that_breaks_in_mid_step_loses_the_device(route: Route) {
         (Fault::Garbage, "not the adb protocol"),
     ] {
         let bench = Bench::demo(route);
-        let mut device = bench.open(&options().timeout(Duration::from_secs(2)));
+        let mut device = bench.open(&options().with_timeout(Duration::from_secs(2)));
         device.restart().expect("a restart");
         bench.phone.inject_after(2, fault);
         device.perform(&MENU).expect("the first step");
@@ -114,7 +114,7 @@ fn what_covers_the_app_is_cleared_away(route: Route) {
 
 fn a_locked_phone_is_refused(route: Route) {
     for api_level in [24, 35] {
-        let bench = Bench::new(route, Phone::new(Demo::new()).api_level(api_level));
+        let bench = Bench::new(route, Phone::new(Demo::new()).with_api_level(api_level));
         let mut device = bench.open(&options());
         device.restart().expect("a restart");
         bench.phone.inject(Fault::Locked);
@@ -137,7 +137,7 @@ fn a_dump_that_keeps_failing_is_a_glitch(route: Route) {
 
 fn an_app_that_is_not_installed_is_named(route: Route) {
     let bench = Bench::demo(route);
-    let opened = AdbDevice::open(bench.shell(), &Options::new().package("org.example"));
+    let opened = AdbDevice::open(bench.shell(), &Options::new().with_package("org.example"));
     assert_says(opened, Error::Setup, "org.example is not installed");
 }
 
@@ -165,7 +165,7 @@ fn a_server_that_answers_garbage_is_named() {
 #[test]
 fn an_anr_gets_its_stack_from_the_drop_box() {
     const STACK: &str = "\"main\" prio=5 tid=1 Runnable\n  at org.example.splitter.A.b(A.kt:3)\n";
-    let phone = Phone::new(Demo::new()).command(&["dumpsys", "dropbox"], |call| {
+    let phone = Phone::new(Demo::new()).with_command(&["dumpsys", "dropbox"], |call| {
         for (pid, stack) in [(77, STACK), (612, "\"main\" tid=1\n  at other.C.d(C.java:1)\n")] {
             call.print(format!(
                 "----- pid {pid} at 10:22 -----\nCmd line: app\n\nDALVIK THREADS:\n"
@@ -188,11 +188,11 @@ fn an_anr_gets_its_stack_from_the_drop_box() {
 #[test]
 fn a_screen_that_never_rests_is_read_from_its_outline() {
     let phone = Phone::new(Demo::new())
-        .command(&["uiautomator"], |call| {
+        .with_command(&["uiautomator"], |call| {
             call.print_error("ERROR: could not get idle state.\n");
             0
         })
-        .command(&["dumpsys", "activity", "top"], |call| {
+        .with_command(&["dumpsys", "activity", "top"], |call| {
             call.print("  ACTIVITY org.example.splitter/.Player 1 pid=2\n    View Hierarchy:\n");
             call.print(
                 "      android.widget.Button{4 VFED..C.. ... 0,0-200,80 #7f02 app:id/play}\n",
@@ -210,9 +210,9 @@ fn a_screen_that_never_rests_is_read_from_its_outline() {
 #[test]
 fn a_frozen_app_that_holds_up_the_dump_is_an_anr_and_no_lost_device() {
     let phone = Phone::new(Demo::new())
-        .command(&["uiautomator"], |call| call.wait(Duration::from_secs(600)).into());
+        .with_command(&["uiautomator"], |call| call.wait(Duration::from_secs(600)).into());
     let bench = Bench::new(Route::Direct, phone);
-    let mut device = bench.open(&options().timeout(Duration::from_secs(2)));
+    let mut device = bench.open(&options().with_timeout(Duration::from_secs(2)));
     bench.phone.log("03-14 10:22:31.412 612 640 E ActivityManager: ANR in org.example.splitter");
     assert!(device.observe().unwrap().log().contains("ANR in"));
 }
@@ -221,8 +221,9 @@ fn a_frozen_app_that_holds_up_the_dump_is_an_anr_and_no_lost_device() {
 fn a_phone_without_the_optional_commands_still_works() {
     let optional =
         [&["grep"][..], &["unzip"], &["date"], &["wm"], &["cmd"], &["getprop"], &["pidof"]];
-    let phone =
-        optional.iter().fold(Phone::new(Demo::new()), |phone, words| phone.command(words, |_| 127));
+    let phone = optional
+        .iter()
+        .fold(Phone::new(Demo::new()), |phone, words| phone.with_command(words, |_| 127));
     let bench = Bench::new(Route::Direct, phone);
     let crash = demo::crashes().iter().find(|crash| crash.name() == "click").unwrap();
     bench.phone.log(crash.trace());

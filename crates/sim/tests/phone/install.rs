@@ -32,9 +32,10 @@ fn an_apk_is_installed_with_its_splits(route: Route) {
     let bench = Bench::demo(route);
     let count = |command| bench.phone.scripts().concat().matches(command).count();
 
-    assert_eq!(bench.open(&Options::new().apk(base)).app().package(), PACKAGE);
+    assert_eq!(bench.open(&Options::new().with_apk(base)).app().package(), PACKAGE);
     assert_eq!((count("pm install -r"), count("pm install-write")), (1, 0));
-    let activities = bench.open(&Options::new().apk(folder.path())).app().activities().to_vec();
+    let activities =
+        bench.open(&Options::new().with_apk(folder.path())).app().activities().to_vec();
     assert_eq!(activities, ["z", "a"].map(|name| format!("{PACKAGE}.{name}.apk")));
     assert_eq!((count("pm install-write"), count("pm install-commit")), (2, 1));
     assert_eq!((bench.phone.files(), bench.phone.rejected()), (Vec::new(), Vec::new()));
@@ -45,7 +46,8 @@ fn appium_on_this_computer_installs_too() {
     let folder = tempfile::tempdir().unwrap();
     let phone = Phone::new(Demo::new()).start();
     let url = format!("http://127.0.0.1:{}", phone.listen_as_appium(0).unwrap());
-    let device = AppiumDevice::open(&url, &Options::new().apk(apk(folder.path(), "z.apk", "")));
+    let device =
+        AppiumDevice::open(&url, &Options::new().with_apk(apk(folder.path(), "z.apk", "")));
     assert_eq!(device.unwrap().app().activities(), [format!("{PACKAGE}.z.apk")]);
     assert_eq!(phone.rejected(), [""; 0]);
 }
@@ -55,17 +57,17 @@ fn what_cannot_be_installed_says_why_and_uninstalls_nothing() {
     let folder = tempfile::tempdir().unwrap();
     let (base, split) =
         (apk(folder.path(), "z.apk", ""), apk(folder.path(), "a.apk", r#"split="a""#));
-    let phone = Phone::new(Demo::new()).command(&["pm", "install"], |call| {
+    let phone = Phone::new(Demo::new()).with_command(&["pm", "install"], |call| {
         call.print_error("Failure [INSTALL_FAILED_UPDATE_INCOMPATIBLE: signatures do not match]");
         1
     });
     let bench = Bench::new(Route::Direct, phone);
     for (options, words) in [
-        (Options::new().apk(&base), "Uninstall the app first"),
-        (Options::new().apk(&split), "give its base APK too"),
-        (Options::new().apk(&base).apk(&base), "a second base APK"),
-        (Options::new().apk(&base).package("org.other"), "not org.other"),
-        (Options::new().package("a; reboot"), "is not a package"),
+        (Options::new().with_apk(&base), "Uninstall the app first"),
+        (Options::new().with_apk(&split), "give its base APK too"),
+        (Options::new().with_apk(&base).with_apk(&base), "a second base APK"),
+        (Options::new().with_apk(&base).with_package("org.other"), "not org.other"),
+        (Options::new().with_package("a; reboot"), "is not a package"),
     ] {
         let opened = AdbDevice::open(bench.shell(), &options);
         assert!(matches!(&opened, Err(Error::Setup(why)) if why.contains(words)), "{opened:?}");

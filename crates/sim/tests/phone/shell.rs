@@ -35,7 +35,7 @@ fn unknown_commands_are_rejected(route: Route) {
 }
 
 fn output_streams_while_input_is_fed(route: Route) {
-    let phone = Phone::new(Demo::new()).command(&["shout"], |call| {
+    let phone = Phone::new(Demo::new()).with_command(&["shout"], |call| {
         while let Some(piece) = call.read() {
             call.print(piece.to_ascii_uppercase());
         }

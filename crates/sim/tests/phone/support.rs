@@ -67,7 +67,7 @@ macro_rules! on_both_routes {
 pub(crate) use on_both_routes;
 
 pub(crate) fn options() -> Options {
-    Options::new().package(demo::PACKAGE)
+    Options::new().with_package(demo::PACKAGE)
 }
 
 /// Plays the steps from a restart, and gives each observation.

@@ -12,7 +12,7 @@ on_both_routes!(each_step_has_its_own_trace, a_release_build_is_refused_by_name)
 fn taken(device: &mut dyn Device) -> Vec<String> {
     let mut trace = Vec::new();
     device.take_trace(&mut trace).unwrap();
-    let profile = Reader::new().namespace(demo::PACKAGE).read(&trace[..]).unwrap();
+    let profile = Reader::new().with_namespace(demo::PACKAGE).read(&trace[..]).unwrap();
     assert!(profile.counts().methods > profile.methods().len() as u64, "the framework is traced");
     profile.methods().iter().map(|method| method.name().to_owned()).collect()
 }
@@ -21,7 +21,7 @@ fn each_step_has_its_own_trace(route: Route) {
     for (api_level, name, innermost) in
         [(24, "menu-item", "sortByAmount"), (34, "process-death", "restoreState")]
     {
-        let bench = Bench::new(route, Phone::new(Demo::new()).api_level(api_level));
+        let bench = Bench::new(route, Phone::new(Demo::new()).with_api_level(api_level));
         let mut device = bench.open(&options());
         let mut seen = device.restart_traced().unwrap();
         let mut methods = taken(&mut device);

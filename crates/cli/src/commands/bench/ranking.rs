@@ -76,7 +76,7 @@ impl Ranking {
     }
 
     fn task(&self, path: &Path) -> anyhow::Result<Task> {
-        let reader = self.package.iter().fold(Reader::new(), Reader::namespace);
+        let reader = self.package.iter().fold(Reader::new(), Reader::with_namespace);
         Ok(Task::from_trace(
             &reader.read(input::open(path)?)?,
             f64::from(self.drop) / 100.0,
@@ -92,6 +92,6 @@ impl Shown {
             task.measure("paper", &Paper::new()),
             task.best_paper(),
         ];
-        Self { name, scenarios: task.scenarios().len(), queries: task.queries(), scorers }
+        Self { name, scenarios: task.scenarios().len(), queries: task.queries().len(), scorers }
     }
 }

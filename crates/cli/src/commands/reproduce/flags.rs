@@ -91,7 +91,7 @@ impl SearchFlags {
         let model = self.model.open()?;
         let strategy = model.strategy(&self.strategy)?;
         let config = self.config.as_ref().map(Config::load).transpose()?.unwrap_or_default();
-        let config = if self.deep_links { config.deep_links(true) } else { config };
+        let config = if self.deep_links { config.with_deep_links(true) } else { config };
         let guessed = || Some(crash.app_frames(None).last()?.class().rsplit_once('.')?.0);
         interrupt::catch();
         let devices = self.devices.open(crash.package().or_else(guessed), output)?;
@@ -106,8 +106,9 @@ impl SearchFlags {
 
         let app = sessions[0].device().app();
         reenact::misfits(&crash, app).into_iter().for_each(|sign| output.warn(sign));
-        let budget =
-            Budget::default().time(self.timeout).actions(self.max_actions.unwrap_or(u64::MAX));
+        let budget = Budget::default()
+            .with_time(self.timeout)
+            .with_actions(self.max_actions.unwrap_or(u64::MAX));
         let reproducer = Reproducer::new(crash)
             .with_strategy(strategy)
             .with_config(config)
@@ -121,7 +122,7 @@ impl SearchFlags {
             When::Auto => is_demo || self.library.is_some() && !is_simulated,
             when => when == When::Always,
         };
-        let reproducer = if traces { reproducer.tracing_methods() } else { reproducer };
+        let reproducer = if traces { reproducer.with_method_traces() } else { reproducer };
         let pipeline = Pipeline::new(reproducer, sessions).with_candidates(self.candidates);
         let pipeline = pipeline.with_scorer(self.scorer.scorer()?);
         let pipeline = self.library.iter().try_fold(pipeline, Pipeline::with_library);

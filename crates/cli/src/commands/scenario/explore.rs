@@ -38,7 +38,7 @@ impl Flags {
         interrupt::catch();
         let devices = self.app.devices.open(None, output)?;
         let mut sessions: Vec<_> = devices.into_iter().map(|it| equipment.session(it)).collect();
-        let budget = Budget::default().time(self.timeout).actions(self.max_actions);
+        let budget = Budget::default().with_time(self.timeout).with_actions(self.max_actions);
         let survey =
             Survey::new().with_config(equipment.config).with_budget(budget).with_seed(self.seed);
         let folder = &self.library.library;

@@ -43,9 +43,9 @@ impl Flags {
         let (equipment, mut library) = (self.app.equipment()?, self.library.open(output)?);
         interrupt::catch();
         loop {
-            let live = options.clone().keep_keyboard(true).keep_animations(true);
+            let live = options.clone().with_keyboard(true).with_animations(true);
             let mut device = self.open(&live, output)?;
-            options = options.clear_data(device.supports(Capability::ClearData));
+            options = options.with_data_cleared(device.supports(Capability::ClearData));
             match device.restart_traced().and_then(|_| device.take_trace(&mut io::sink())) {
                 Err(device::Error::Refused(why)) => return Err(anyhow!(why)),
                 traced => traced?,

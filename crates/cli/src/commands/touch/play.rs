@@ -125,7 +125,7 @@ impl Flags {
             }
         }
         let options =
-            self.devices.options(Some(script.package())).keep_keyboard(true).keep_animations(true);
+            self.devices.options(Some(script.package())).with_keyboard(true).with_animations(true);
         Ok(Session::new(self.devices.open_with(&options, output)?.remove(0)))
     }
 }

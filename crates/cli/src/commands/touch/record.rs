@@ -47,7 +47,7 @@ struct Terminal<'a> {
 impl Flags {
     pub(super) fn run(self, output: &Output) -> anyhow::Result<Answer> {
         super::phone_serial(&self.devices)?;
-        let options = self.devices.options(None).keep_keyboard(true).keep_animations(true);
+        let options = self.devices.options(None).with_keyboard(true).with_animations(true);
         anyhow::ensure!(options.names_an_app(), "name the app to record with --package or --apk");
         // Before the person has done their part, not after.
         let _lock = reenact::Folder::open(&self.out)?;

@@ -78,7 +78,7 @@ fn a_link_that_breaks_in_mid_search_keeps_the_work_so_far() {
 fn a_second_run_is_refused_and_a_killed_one_is_cleaned_up_by_the_next() {
     let folder = tempfile::tempdir().unwrap();
     let (tapped, taps) = channel();
-    let stuck = Phone::new(Demo::new()).command(&["input", "tap"], move |call| {
+    let stuck = Phone::new(Demo::new()).with_command(&["input", "tap"], move |call| {
         let _ = tapped.send(());
         call.wait(std::time::Duration::from_secs(600)).into()
     });

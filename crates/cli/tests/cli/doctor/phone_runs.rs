@@ -74,7 +74,7 @@ fn real_adb_reproduces_the_demo_on_old_and_new_android() {
     for api_level in [24, 36] {
         let folder = tempfile::tempdir().unwrap();
         let adb = RealAdb::start(folder.path()).unwrap();
-        let phone = Phone::new(Demo::new()).api_level(api_level).start();
+        let phone = Phone::new(Demo::new()).with_api_level(api_level).start();
         adb.connect(&phone).unwrap();
         check_demo(
             folder.path(),

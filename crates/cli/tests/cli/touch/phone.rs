@@ -1,28 +1,30 @@
 //! `record` and `play`, on a stand-in phone.
 
+use std::path::Path;
 use std::time::Duration;
 
+use assert_cmd::Command;
 use reenact::getevent::write::{self, Style};
 use reenact::getevent::{Capabilities, Gesture, Point, Program, Protocol};
 use reenact::sim::demo::{self, Demo};
-use reenact::sim::phone::Phone;
+use reenact::sim::phone::{Phone, Running};
 use reenact::ui::{Action, Selector, Step};
 
 use crate::support::{json, reenact, refused};
 
 /// Someone taps "History" as soon as they are listened to. Only `input` commands get in.
-fn phone() -> Phone {
+pub(crate) fn phone() -> Phone {
     let screen = || [Capabilities::touchscreen(Protocol::B, 1080, 1920).with_node(1)];
     Phone::new(Demo::new())
-        .command(&["which"], |_| 1)
-        .command(&["dd"], |_| 1)
-        .command(&["getevent", "-p"], move |call| {
+        .with_command(&["which"], |_| 1)
+        .with_command(&["dd"], |_| 1)
+        .with_command(&["getevent", "-p"], move |call| {
             let mut listing = Vec::new();
             write::listing(&mut listing, &screen(), Style::Hex).unwrap();
             call.print(listing);
             0
         })
-        .command(&["getevent", "-t"], move |call| {
+        .with_command(&["getevent", "-t"], move |call| {
             let step = Step::on(Action::Tap, Selector::by_label("History")).locate(&call.screen());
             let at = step.and_then(|step| step.point()).unwrap();
             let tap = Program::synthesize(&[Gesture::tap(Point::new(at.x, at.y))], &screen(), None);
@@ -34,15 +36,20 @@ fn phone() -> Phone {
         })
 }
 
+/// Makes commands for which this phone is the only one on adb.
+pub(crate) fn on_phone(folder: &Path, phone: &Running) -> impl Fn(&[&str]) -> Command {
+    let port = phone.listen_as_server(0).unwrap().to_string();
+    move |words| {
+        let mut command = reenact(folder);
+        command.env("ANDROID_ADB_SERVER_PORT", &port).env_remove("ADB_SERVER_SOCKET").args(words);
+        command
+    }
+}
+
 #[test]
 fn a_recording_is_saved_beside_an_earlier_one_and_played() {
     let (folder, phone) = (tempfile::tempdir().unwrap(), phone().start());
-    let port = phone.listen_as_server(0).unwrap().to_string();
-    let run = |words: &[&str]| {
-        let mut command = reenact(folder.path());
-        command.env("ANDROID_ADB_SERVER_PORT", &port).env_remove("ADB_SERVER_SOCKET").args(words);
-        command
-    };
+    let run = on_phone(folder.path(), &phone);
     let record = ["record", "--package", demo::PACKAGE, "--timeout", "1s", "--out", "out"];
     let first = json(&mut run(&record), 0);
     assert_eq!(first["steps"][0]["description"], "Tap “History”");
