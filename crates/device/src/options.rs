@@ -43,7 +43,6 @@ impl Options {
     }
 
     /// Drives the app with exactly this application id.
-    #[must_use]
     pub fn with_package(self, package: impl Into<String>) -> Self {
         Self { package: Some(package.into()), ..self }
     }
@@ -51,14 +50,12 @@ impl Options {
     /// Where neither [`package`](Self::with_package) nor an APK names the app, drives the installed
     /// one that fits this name from a trace: `org.example.notes.ui` finds
     /// `org.example.notes.debug`.
-    #[must_use]
     pub fn with_package_hint(self, name: impl Into<String>) -> Self {
         Self { package_hint: Some(name.into()), ..self }
     }
 
     /// Adds an APK, a split or a folder of them, to be read and installed, or a manifest, to be
     /// read.
-    #[must_use]
     pub fn with_apk(mut self, path: impl Into<PathBuf>) -> Self {
         self.files.push(path.into());
         self
@@ -66,19 +63,16 @@ impl Options {
 
     /// For Appium, a JSON file of capabilities. `${NAME}` in it stands for that environment
     /// variable.
-    #[must_use]
     pub fn with_capabilities(self, path: impl Into<PathBuf>) -> Self {
         Self { capabilities: Some(path.into()), ..self }
     }
 
     /// Gives or withholds the owner's consent to clear the app's data at each restart.
-    #[must_use]
     pub fn with_data_cleared(self, consent: bool) -> Self {
         self.with_data_cleared_if(move |_, _| consent)
     }
 
     /// Asks for that consent once the device's name and the app are known.
-    #[must_use]
     pub fn with_data_cleared_if(
         self,
         ask: impl Fn(&str, &App) -> bool + Send + Sync + 'static,
@@ -87,25 +81,21 @@ impl Options {
     }
 
     /// Grants every runtime permission at each restart, so that no dialog asks for one.
-    #[must_use]
     pub fn with_permissions_granted(self, grant: bool) -> Self {
         Self { grant_permissions: grant, ..self }
     }
 
     /// Leaves the system's animations on. Screens settle later, but some crashes need them.
-    #[must_use]
     pub fn with_animations(self, keep: bool) -> Self {
         Self { keep_animations: keep, ..self }
     }
 
     /// Leaves the keyboard open, as a person who is using the phone would want.
-    #[must_use]
     pub fn with_keyboard(self, keep: bool) -> Self {
         Self { keep_keyboard: keep, ..self }
     }
 
     /// How long one command may take before the device counts as lost. At most a day.
-    #[must_use]
     pub fn with_timeout(self, timeout: Duration) -> Self {
         Self { timeout: timeout.min(Duration::from_secs(86_400)), ..self }
     }

@@ -40,14 +40,12 @@ impl<'a> Reader<'a> {
     }
 
     /// Keeps only the calls [within](Method::is_in) this package or class. Call it again to add more.
-    #[must_use]
     pub fn with_namespace(mut self, namespace: impl Into<String>) -> Self {
         self.namespaces.push(namespace.into());
         self
     }
 
     /// Keeps only the calls of methods that `keep` accepts, of those in the namespaces.
-    #[must_use]
     pub fn with_filter(mut self, keep: impl Fn(&Method) -> bool + Send + Sync + 'a) -> Self {
         self.filter = Some(Box::new(keep));
         self
@@ -57,7 +55,6 @@ impl<'a> Reader<'a> {
     ///
     /// `original` gets each declared method and its signature, such as `(La/b;I)V`. It returns `None`
     /// to leave the name as it is.
-    #[must_use]
     pub fn with_retrace(
         mut self,
         original: impl Fn(&Method, &str) -> Option<Method> + Send + Sync + 'a,

@@ -24,19 +24,16 @@ impl<'a> Picture<'a> {
     }
 
     /// Shows this PNG or JPEG instead. Anything else is ignored.
-    #[must_use]
     pub fn with_screenshot(self, image: &'a [u8]) -> Self {
         Self { screenshot: Some(image), ..self }
     }
 
     /// For a dialog or a menu: the page that it floats over, which its own dump leaves out.
-    #[must_use]
     pub fn with_backdrop(self, page: &'a Screen) -> Self {
         Self { below: Some(page), ..self }
     }
 
     /// Adds a red box.
-    #[must_use]
     pub fn with_mark(mut self, bounds: Rect) -> Self {
         self.marks.push(bounds);
         self

@@ -16,7 +16,7 @@ use crate::{Act, Description, Mismatch, Sentence};
 /// [`Script::event_times`], and its calls at place `i` of [`Profile::steps`].
 #[derive(Clone, Debug)]
 pub struct Scenario {
-    title: String,
+    title: Option<String>,
     app_version: Option<String>,
     description: Description,
     script: Script,
@@ -28,7 +28,7 @@ impl Scenario {
     /// the last one's sentence.
     pub fn new(script: Script) -> Self {
         Self {
-            title: default_title(script.steps()).to_owned(),
+            title: None,
             app_version: None,
             description: Description::of_steps(script.steps()),
             script,
@@ -39,7 +39,7 @@ impl Scenario {
     /// Sets the few words that lists show, and that its folder is named after.
     #[must_use]
     pub fn with_title(self, title: impl Into<String>) -> Self {
-        Self { title: title.into(), ..self }
+        Self { title: Some(title.into()), ..self }
     }
 
     /// Sets a person's own words. A step that has a sentence to itself is described by it.
@@ -67,7 +67,7 @@ impl Scenario {
             quoted.fold(secrets.hide(text), |text, quoted| text.replace(&quoted, "“••••”"))
         };
         (self.description, self.title) =
-            (Description::of_text(&hide(description.text())), hide(&self.title));
+            (Description::of_text(&hide(description.text())), self.title.as_deref().map(hide));
         self.reworded()
     }
 
@@ -79,7 +79,8 @@ impl Scenario {
 
     /// A few words for it.
     pub fn title(&self) -> &str {
-        &self.title
+        let last = self.script.steps().last().map_or("Launch the app", Step::description);
+        self.title.as_deref().unwrap_or(last)
     }
 
     /// The version of the app that it was captured on.
@@ -115,8 +116,4 @@ impl Scenario {
         });
         Ok(self)
     }
-}
-
-fn default_title(steps: &[Step]) -> &str {
-    steps.last().map_or("Launch the app", Step::description)
 }

@@ -118,7 +118,6 @@ impl Phone {
     }
 
     /// Plays another version, from 24 (Android 7) to 36 (Android 16).
-    #[must_use]
     pub fn with_api_level(self, level: u32) -> Self {
         Self { api_level: level.clamp(24, 36), ..self }
     }
@@ -134,7 +133,6 @@ impl Phone {
     ///     0
     /// });
     /// ```
-    #[must_use]
     pub fn with_command(
         mut self,
         words: &[&str],

@@ -112,7 +112,12 @@ fn a_secret_from_the_config_is_in_no_file_and_is_asked_for_again() {
         match fs::read_dir(&path) {
             Ok(entries) => pending.extend(entries.map(|entry| entry.unwrap().path())),
             Err(_) => {
-                assert!(!fs::read_to_string(&path).unwrap().contains(demo::PASSWORD), "{path:?}")
+                assert!(
+                    !String::from_utf8_lossy(&fs::read(&path).unwrap())
+                        .into_owned()
+                        .contains(demo::PASSWORD),
+                    "{path:?}"
+                )
             }
         }
     }

@@ -3,7 +3,6 @@
 use reenact_replay::{Observer, Replay, Script, Session};
 use reenact_ui::{Action, Flag, Screen, Step};
 
-use super::default_title;
 use crate::{Description, Error, Scenario};
 
 impl Scenario {
@@ -43,10 +42,7 @@ impl Scenario {
                 worded => worded.unwrap_or(captured),
             };
         }
-        let is_titled = self.title != default_title(self.script.steps());
-        captured.title =
-            if is_titled { self.title } else { default_title(captured.script.steps()).to_owned() };
-        Ok(captured)
+        Ok(Self { title: self.title, ..captured })
     }
 }
 

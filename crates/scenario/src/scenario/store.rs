@@ -35,8 +35,13 @@ impl Scenario {
         let text = reenact_files::read(&description, Description::MAX_BYTES * 4)?;
         let text = reenact_files::decode(&text).map_err(|error| error.in_file(&description))?;
         let (script, profile) = (Script::load(script)?, Profile::load(profile)?);
-        let stored =
-            Self { title, app_version, description: Description::of_text(&text), script, profile };
+        let stored = Self {
+            title: Some(title),
+            app_version,
+            description: Description::of_text(&text),
+            script,
+            profile,
+        };
         // The script has the sentences too, so an edit that no longer fits costs nothing.
         Ok(match stored.description.link(stored.script.steps()) {
             Ok(_) => stored.reworded()?,
@@ -49,7 +54,7 @@ impl Scenario {
         let [about, description, script, profile] = Self::FILES.map(|name| folder.join(name));
         FORMAT.save(
             about,
-            &About { title: self.title.clone(), app_version: self.app_version.clone() },
+            &About { title: self.title().to_owned(), app_version: self.app_version.clone() },
         )?;
         reenact_files::write(description, self.description.text())?;
         self.script.save(script)?;
@@ -59,7 +64,7 @@ impl Scenario {
     /// The title in plain letters, and a hash of what was done and said. So two branches that each
     /// add a scenario merge with no conflict, and adding one twice keeps one.
     pub(crate) fn folder_name(&self) -> String {
-        let title = self.title.to_ascii_lowercase();
+        let title = self.title().to_ascii_lowercase();
         let mut slug = String::new();
         for word in title.split(|c: char| !c.is_ascii_alphanumeric()).filter(|it| !it.is_empty()) {
             if slug.len() + word.len() < LONGEST_SLUG {

@@ -37,7 +37,9 @@ fn a_real_call_path_beats_the_same_calls_in_a_row() {
 
 #[test]
 fn a_rare_method_outweighs_a_common_one() {
-    assert_eq!(order("Rare>Common", &[&["Common"], &["Common"], &["Common"], &["Rare"]])[0], 3);
+    let common: &[&str] = &["Common"];
+    assert_eq!(order("Rare>Common", &[common, &["Rare"]]), [0, 1]);
+    assert_eq!(order("Rare>Common", &[common, &["Rare"], common, common, common, common])[0], 1);
 }
 
 #[test]
