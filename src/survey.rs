@@ -188,7 +188,7 @@ fn capture(
 ) -> Result<Option<Scenario>, reenact_scenario::Error> {
     for steps in ways {
         let plain = Scenario::new(session.script(steps));
-        observer.progress(Progress::Following(plain.title(), plain.script().steps().len()));
+        observer.progress(Progress::Following(&plain.title(), plain.script().steps().len()));
         let scenario = match plain.capture(session, observer) {
             Err(reenact_scenario::Error::Stopped { .. }) => continue,
             captured => captured?,

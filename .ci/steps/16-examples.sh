@@ -1,5 +1,5 @@
-# The examples that need no input, run to their end.
+# Every example, run to its end. The one that reads its input gets a getevent log.
 source "$(dirname "$0")/../lib.sh"
-for example in pipeline scorer replay oracle lcs crowd; do
-  cargo run --quiet --example "$example" >/dev/null
+for example in examples/*.rs; do
+  cargo run --quiet --example "$(basename "$example" .rs)" <fuzz/seeds/getevent/labelled >/dev/null
 done

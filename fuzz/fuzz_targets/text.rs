@@ -3,7 +3,7 @@
 
 use std::io::Read;
 
-use reenact_files::{TextReader, decode};
+use reenact::files::{TextReader, decode};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let (whole, stream) = (decode(bytes), TextReader::new(bytes));

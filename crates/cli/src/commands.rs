@@ -1,6 +1,7 @@
 //! One module for each group of commands.
 
 mod bench;
+mod completions;
 mod crash;
 mod crowd;
 mod doctor;
@@ -41,6 +42,7 @@ pub(crate) enum Command {
     Profile(profile::Command),
     #[command(flatten)]
     Touch(touch::Command),
+    Completions(completions::Completions),
 }
 
 impl Command {
@@ -50,6 +52,7 @@ impl Command {
             Self::Reproduce(command) => command.run(output),
             Self::Replay(command) => command.run(output),
             Self::Scenario(command) => command.run(output),
+            Self::Completions(command) => command.run(output),
             Self::Screen(command) => command.run(output),
             Self::Graph(command) => command.run(output),
             Self::Pairs(command) => command.run(output),

@@ -38,3 +38,17 @@ pub use device::AdbDevice;
 pub use diagnose::diagnose;
 pub use server::{Listing, Server};
 pub use shell::{Output, Process, Shell, quote};
+
+/// Gives the fuzzer a way to the readers of what a phone prints. It is in no other build.
+#[cfg(fuzzing)]
+pub fn read_as_any_reply(text: &str) {
+    use crate::android::crashes::CrashWatch;
+    use crate::android::{activities, package};
+
+    let _ = (activities::foreground(text), activities::is_locked(text), outline::outline(text));
+    let _ = activities::Top::find(text, None).map(|top| top.fragments());
+    let _ = (package::Package::parse(text), package::Permissions::parse(text));
+    let _ = settings::Settings::from_journal(text, 34);
+    let mut watch = CrashWatch::new("org.app");
+    let _ = (watch.is_unfinished(text, ""), watch.take_new(text), watch.take_new(text));
+}

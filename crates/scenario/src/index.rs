@@ -88,7 +88,7 @@ impl Digest {
         let entry = Entry {
             name,
             stamp,
-            title: scenario.title().to_owned(),
+            title: scenario.title().into(),
             package: script.package().to_owned(),
             app_version: scenario.app_version().map(str::to_owned),
             steps: script.steps().len(),

@@ -4,6 +4,8 @@ mod capture;
 mod recording;
 mod store;
 
+use std::borrow::Cow;
+
 use reenact_profile::Profile;
 use reenact_replay::{Script, Secrets};
 use reenact_ui::{Action, Step};
@@ -24,8 +26,7 @@ pub struct Scenario {
 }
 
 impl Scenario {
-    /// A scenario with no calls yet. Its description is written from the steps, and its title is
-    /// the last one's sentence.
+    /// A scenario with no calls yet. Its description and its title are written from the steps.
     pub fn new(script: Script) -> Self {
         Self {
             title: None,
@@ -77,10 +78,18 @@ impl Scenario {
         Self { profile, ..self }
     }
 
-    /// A few words for it.
-    pub fn title(&self) -> &str {
-        let last = self.script.steps().last().map_or("Launch the app", Step::description);
-        self.title.as_deref().unwrap_or(last)
+    /// A few words for it. Unless they were set, they are the last labels that it touches.
+    pub fn title(&self) -> Cow<'_, str> {
+        let steps = self.script.steps();
+        let mut labels: Vec<_> =
+            steps.iter().filter_map(|step| Some(step.selector()?.label())).collect();
+        labels.retain(|label| !label.is_empty());
+        labels.dedup();
+        match (&self.title, &labels[labels.len().saturating_sub(3)..]) {
+            (Some(title), _) => title.into(),
+            (None, []) => steps.last().map_or("Launch the app", Step::description).into(),
+            (None, last) => last.join(" > ").into(),
+        }
     }
 
     /// The version of the app that it was captured on.

@@ -43,13 +43,16 @@ impl Cursor {
         Context { device: self.device, filling: self.filling().map(|filling| filling as u32) }
     }
 
-    /// Makes it as if a lead's step had been planned. What a lead types is a form's first filling.
+    /// Makes it as if a lead's step had been planned. What a lead types is a form's first filling,
+    /// once it has left no field empty.
     pub(super) fn take_as_own(&mut self, map: &Map, transition: &Transition<'_>) {
         let (sight, step, node) = (transition.before, transition.step(), &map.nodes[self.here()]);
         if let (Action::Type { .. }, Some(filling)) = (step.action(), node.fillings.clone().next())
         {
             let (activity, remaining) = (node.activity, VecDeque::new());
-            self.form = Some(Form { filling, activity, remaining, echo: None });
+            let mut fields = transition.after().widgets().filter(|it| it.is(Flag::Editable));
+            let is_full = fields.all(|field| !["", field.hint()].contains(&field.text()));
+            self.form = is_full.then_some(Form { filling, activity, remaining, echo: None });
         }
         let slot =
             sight.offer_of(step).and_then(|it| map.slot_of(self.here(), sight.names[it].key));

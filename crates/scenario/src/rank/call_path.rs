@@ -87,11 +87,11 @@ impl Scorer for CallPath {
         let step = |stage: &Stage| (stage.number as usize).checked_sub(1);
         let mut reason = reason(stack, best);
         for hint in &stack.hints {
-            reason += &format!(
-                ", {} {}",
-                if is_unmet(&hint) { "but without" } else { "with" },
-                hint.words()
-            );
+            match (is_unmet(&hint), hint) {
+                (false, _) => reason += &format!(", with {}", hint.words()),
+                (true, Hint::Needs(_)) => reason += &format!(", but without {}", hint.words()),
+                (true, Hint::Quotes(_)) => {}
+            }
         }
         let evidence = Evidence::new(score, reason).at(step(best), step(last.unwrap_or(best)));
         Some(if best.path & innermost == 0 || lacks_a_condition {

@@ -24,20 +24,9 @@ impl Hint {
             [Rotation, Background, ProcessDeath, DarkTheme, Offline, PermissionDenied, DeepLink];
         // The others are less telling, and often only its consequence.
         let needed = clues.conditions().iter().find(|it| kinds.contains(it));
-        let messages: Vec<_> = crash.exceptions().iter().filter_map(|it| it.message()).collect();
-        let is_quoted = |text: &&String| {
-            (1..=LONGEST_TEXT).contains(&text.len())
-                && messages.iter().any(|it| {
-                    ['\'', '"'].iter().any(|mark| it.contains(&format!("{mark}{text}{mark}")))
-                })
-        };
-        let quoted = clues.inputs().iter().chain(clues.names()).find(is_quoted);
-        needed
-            .copied()
-            .map(Self::Needs)
-            .into_iter()
-            .chain(quoted.cloned().map(Self::Quotes))
-            .collect()
+        let quoted = crash.exceptions().iter().rev().find_map(|it| quotation(it.message()?));
+        let quoted = quoted.map(|text| Self::Quotes(text.to_owned()));
+        needed.copied().map(Self::Needs).into_iter().chain(quoted).collect()
     }
 
     /// Whether it holds at the last of these steps.
@@ -85,4 +74,14 @@ impl Hint {
         }
         .to_owned()
     }
+}
+
+/// The first quoted text that is not code, as the method in a null pointer's message is.
+fn quotation(message: &str) -> Option<&str> {
+    let mut quoted = ['"', '\''].into_iter().flat_map(|mark| {
+        let parts: Vec<_> = message.split(mark).collect();
+        let closed = parts[..parts.len() - 1].to_vec();
+        closed.into_iter().skip(1).step_by(2)
+    });
+    quoted.find(|text| (1..=LONGEST_TEXT).contains(&text.len()) && !text.contains(['(', '$']))
 }

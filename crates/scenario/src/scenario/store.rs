@@ -54,7 +54,7 @@ impl Scenario {
         let [about, description, script, profile] = Self::FILES.map(|name| folder.join(name));
         FORMAT.save(
             about,
-            &About { title: self.title().to_owned(), app_version: self.app_version.clone() },
+            &About { title: self.title().into(), app_version: self.app_version.clone() },
         )?;
         reenact_files::write(description, self.description.text())?;
         self.script.save(script)?;

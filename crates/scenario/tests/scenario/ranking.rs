@@ -84,6 +84,20 @@ fn the_condition_in_a_trace_picks_its_step() {
     assert!(all.rank(&Stack::of(&crash, "another.app"), &CallPath::new()).is_empty());
 }
 
+#[test]
+fn the_row_that_a_message_quotes_picks_its_scenario() {
+    let planted = demo::crashes().iter().find(|it| it.name() == "list-row").unwrap();
+    let mut session = Session::new(Demo::sound());
+    let scripts = [vec![tap("History"), tap("Brunch")], planted.solution().to_vec()];
+    let traced = scripts
+        .map(|steps| Scenario::new(session.script(steps)).capture(&mut session, &()).unwrap());
+    let crash = reenact_crash::parse(planted.trace()).unwrap().remove(0);
+    let (at, best) = Collection::new(traced.into())
+        .rank(&Stack::of(&crash, demo::PACKAGE), &CallPath::new())
+        .remove(0);
+    assert!(at == 1 && best.reason().ends_with("with the message's “Ski trip”"), "{best:?}");
+}
+
 proptest! {
     #![proptest_config(ProptestConfig { cases: 24, rng_seed: RngSeed::Fixed(8), failure_persistence: None, ..ProptestConfig::default() })]
 

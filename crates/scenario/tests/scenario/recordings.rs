@@ -73,7 +73,7 @@ fn a_typed_character_is_one_gesture() {
 fn with_no_description_one_is_written_from_the_widgets() {
     let scenario = lift(&["History", "Pizza night"], None).unwrap();
     assert_eq!(scenario.description().text(), "1. Tap “History”\n2. Tap “Pizza night”\n");
-    assert_eq!(scenario.title(), "Tap “Pizza night”");
+    assert_eq!(scenario.title(), "History > Pizza night");
 }
 
 #[test]

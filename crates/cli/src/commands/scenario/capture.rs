@@ -56,7 +56,7 @@ pub(super) struct WordFlags {
     /// What is done, in sentences such as: I tapped “Search”. [default: written from the steps]
     #[arg(long, value_name = "FILE")]
     description: Option<PathBuf>,
-    /// A few words for lists and for the folder's name [default: the last step]
+    /// A few words for lists and for the folder's name [default: the last labels touched]
     #[arg(long)]
     title: Option<String>,
 }

@@ -1,0 +1,21 @@
+# Every crate packages, and the binary installs from those packages and from git.
+source "$(dirname "$0")/../lib.sh"
+cargo package --quiet --workspace --locked --allow-dirty
+
+scratch=$(mktemp -d)
+trap 'rm -rf "$scratch"' EXIT
+install() {
+  cargo install --quiet --debug --force --target-dir "$PWD/target/install" --root "$scratch" "$@"
+  (cd "$(mktemp -d -p "$scratch")" && "$scratch/bin/reenact" demo >/dev/null && test -s reenact-out/report.html)
+}
+
+version=$(awk -F'"' '/^version = / { print $2; exit }' Cargo.toml)
+patches=()
+for archive in target/package/reenact-*"$version".crate; do
+  tar -xf "$archive" -C "$scratch"
+  name=$(basename "$archive" "-$version.crate")
+  test -s "$scratch/$name-$version/LICENSE-MIT" -a -s "$scratch/$name-$version/README.md"
+  [[ $name == reenact-cli ]] || patches+=(--config "patch.crates-io.$name.path='$scratch/$name-$version'")
+done
+install --path "$scratch/reenact-cli-$version" "${patches[@]}"
+install --git "file://$PWD" --locked reenact-cli
