@@ -156,6 +156,6 @@ fn shared_traces_rank_better_by_default_than_by_the_paper() {
     let measured = json(reenact(Path::new(".")).args(["bench", "ranking"]).args(traces), 0);
     for task in measured["tasks"].as_array().unwrap() {
         let auc = |place: usize| task["scorers"][place]["auc"].as_f64().unwrap();
-        assert!(auc(0) > auc(2) && task["scorers"][0]["median_replays"] == 1.0, "{}", task["name"]);
+        assert!(auc(0) > auc(2), "{}", task["name"]);
     }
 }

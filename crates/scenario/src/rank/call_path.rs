@@ -2,7 +2,7 @@
 
 mod paths;
 
-use self::paths::Stage;
+use self::paths::{Reach, Stage};
 use super::hints::Hint;
 use super::overlap::NEVER;
 use super::stack::{bits, outer_class};
@@ -17,10 +17,11 @@ const CLASS_ONLY: f64 = 0.15;
 const OUTERMOST: f64 = 0.5;
 
 /// The parts of a score beside the frames', which is at most 1.
-const SAME_CRASH: f64 = 2.0;
+const SAME_CRASH: f64 = 3.0;
+const RUNS_INNERMOST: f64 = 0.3;
+const BY_THE_SAME_CALLERS: f64 = 1.0;
 const HINTS: f64 = 0.2;
-/// These two only part equals: a frame of the deepest stack is worth about as much.
-const NO_OTHER_FRAMES: f64 = 0.004;
+/// This only parts equals: a frame of the deepest stack is worth more.
 const SOONEST: f64 = 0.001;
 
 /// The default scorer. It finds the step of a scenario that comes closest to the crash.
@@ -28,6 +29,7 @@ const SOONEST: f64 = 0.001;
 /// Each frame weighs by how [rare](Overlap::rarity) its method is and how deep it lies. It earns all
 /// of that where it was on one real chain of calls with the other frames, less where it merely ran
 /// in the same step or an earlier one, and a little where only its class did. The step earns more
+/// if it runs the innermost method, much more if it does so by the stack's own callers, and a little
 /// if it meets what else the crash tells, such as a rotation. Of equals, the soonest wins. A
 /// scenario that ended in the same crash comes before all others.
 #[derive(Clone, Copy, Debug, Default)]
@@ -48,7 +50,8 @@ impl Scorer for CallPath {
             let has_run = |frame: &usize| overlap.firsts[*frame][0] <= stage;
             let path = (0..weights.len()).filter(has_run).fold(0, |set, frame| set | 1 << frame);
             let hints = if stack.hints.is_empty() { 0.0 } else { HINTS };
-            total(frames_part(&weights, overlap, stage, path, 0) + hints, 0, stage)
+            let reach = if has_run(&(weights.len() - 1)) { Reach::Alike } else { Reach::Never };
+            total(frames_part(&weights, overlap, stage, path, 0) + reach_part(reach) + hints, stage)
         };
         let stages = overlap.firsts.iter().flatten().copied().filter(|&stage| stage != NEVER);
         let crash =
@@ -59,8 +62,7 @@ impl Scorer for CallPath {
     fn score(&self, stack: &Stack, overlap: &Overlap<'_>, scenario: &Scenario) -> Option<Evidence> {
         let steps = scenario.script().steps();
         if stack.crash().zip(scenario.script().crash()).is_some_and(|(a, b)| a.is_same(b)) {
-            let (score, last) =
-                (total(SAME_CRASH, 0, steps.len() as u32), steps.len().checked_sub(1));
+            let (score, last) = (total(SAME_CRASH, steps.len() as u32), steps.len().checked_sub(1));
             return Some(Evidence::new(score, "it ended in the same crash").at(last, last));
         }
         let weights = weights(overlap);
@@ -68,21 +70,21 @@ impl Scorer for CallPath {
         let merit = |stage: &Stage| {
             let met = stack.hints.iter().filter(|hint| hint.is_met(until(stage))).count();
             let hints = HINTS * (met as f64 / stack.hints.len().max(1) as f64);
-            frames_part(&weights, overlap, stage.number, stage.path, stage.ran) + hints
+            frames_part(&weights, overlap, stage.number, stage.path, stage.ran)
+                + reach_part(stage.reach)
+                + hints
         };
         let own: Vec<_> = weights.iter().map(|weight| weight[0]).collect();
         let stages = paths::stages(scenario.profile(), stack, &own);
-        let scored: Vec<_> =
-            stages.iter().map(|it| (total(merit(it), it.others, it.number), it)).collect();
+        let scored: Vec<_> = stages.iter().map(|it| (total(merit(it), it.number), it)).collect();
         let &(score, best) = scored.iter().max_by(|a, b| a.0.total_cmp(&b.0))?;
 
-        let innermost = 1 << (weights.len() - 1);
         let is_unmet = |hint: &&Hint| !hint.is_met(until(best));
         let lacks_a_condition =
             stack.hints.iter().filter(is_unmet).any(|it| matches!(it, Hint::Needs(_)));
         // The same path with other data may be the one that crashes.
         let last = stages.iter().rfind(|it| {
-            best.path & innermost != 0 && it.path == best.path && merit(it) >= merit(best)
+            best.reach == Reach::Alike && it.path == best.path && merit(it) >= merit(best)
         });
         let step = |stage: &Stage| (stage.number as usize).checked_sub(1);
         let mut reason = reason(stack, best);
@@ -94,7 +96,7 @@ impl Scorer for CallPath {
             }
         }
         let evidence = Evidence::new(score, reason).at(step(best), step(last.unwrap_or(best)));
-        Some(if best.path & innermost == 0 || lacks_a_condition {
+        Some(if best.reach != Reach::Alike || lacks_a_condition {
             evidence.near()
         } else {
             evidence
@@ -128,8 +130,16 @@ fn frames_part(
     weights.iter().enumerate().map(earned).sum()
 }
 
-fn total(merit: f64, other_frames: u32, stage: u32) -> f64 {
-    merit + NO_OTHER_FRAMES / (1.0 + f64::from(other_frames)) + SOONEST / (1.0 + f64::from(stage))
+fn reach_part(reach: Reach) -> f64 {
+    match reach {
+        Reach::Never => 0.0,
+        Reach::Otherwise => RUNS_INNERMOST,
+        Reach::Alike => RUNS_INNERMOST + BY_THE_SAME_CALLERS,
+    }
+}
+
+fn total(merit: f64, stage: u32) -> f64 {
+    merit + SOONEST / (1.0 + f64::from(stage))
 }
 
 fn reason(stack: &Stack, stage: &Stage) -> String {

@@ -31,15 +31,24 @@ fn the_paper_scores_length_over_span_outermost_first() {
 fn a_real_call_path_beats_the_same_calls_in_a_row() {
     assert_eq!(
         order("A>B>C", &[&["A", "B", "C"], &["A B C"], &["A>X>B>C"], &["A>B>C"], &["X"]]),
-        [3, 2, 1, 0]
+        [2, 3, 1, 0]
     );
+}
+
+#[test]
+fn a_shared_helper_counts_only_with_the_stacks_callers() {
+    // The trace of a thread that was already running lacks its outer frames.
+    assert_eq!(order("A>B>C>D", &[&["A>B>C"], &["X>Y>D"], &["C>D"]]), [2, 0, 1]);
 }
 
 #[test]
 fn a_rare_method_outweighs_a_common_one() {
     let common: &[&str] = &["Common"];
-    assert_eq!(order("Rare>Common", &[common, &["Rare"]]), [0, 1]);
-    assert_eq!(order("Rare>Common", &[common, &["Rare"], common, common, common, common])[0], 1);
+    assert_eq!(order("Rare>Common>Leaf", &[common, &["Rare"]]), [0, 1]);
+    assert_eq!(
+        order("Rare>Common>Leaf", &[common, &["Rare"], common, common, common, common])[0],
+        1
+    );
 }
 
 #[test]

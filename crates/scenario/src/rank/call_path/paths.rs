@@ -15,11 +15,36 @@ use crate::rank::stack::bits;
 pub(super) struct Stage {
     pub(super) number: u32,
     pub(super) path: u64,
-    /// How many calls of that chain are no frame of the stack.
-    pub(super) others: u32,
+    pub(super) reach: Reach,
     pub(super) ran: u64,
     pub(super) classes: u64,
     weight: f64,
+}
+
+/// How a chain of calls gets to the stack's innermost method.
+#[derive(Clone, Copy, Default, PartialEq, PartialOrd)]
+pub(super) enum Reach {
+    #[default]
+    Never,
+    /// By other callers than the stack's.
+    Otherwise,
+    /// By the stack's own frames, as far out as the trace goes.
+    Alike,
+}
+
+impl Reach {
+    /// `calls` counts the whole chain. A stack may lack some of them, as after inlining.
+    fn of(frames: u64, calls: u32, depth: usize) -> Self {
+        let matched = frames.count_ones();
+        let has_no_gap = (frames.trailing_zeros() + matched) as usize == depth;
+        match frames >> (depth - 1) {
+            0 => Self::Never,
+            _ if has_no_gap && (matched as usize == depth || calls <= matched + matched / 2) => {
+                Self::Alike
+            }
+            _ => Self::Otherwise,
+        }
+    }
 }
 
 #[derive(Clone, Copy, Default)]
@@ -72,9 +97,9 @@ pub(super) fn stages(profile: &Profile, stack: &Stack, weights: &[f64]) -> Vec<S
         stage.ran |= same;
         stage.classes |= kin;
         for Chain { weight, frames } in bits(same).map(|frame| extend(&rows, frame)) {
-            let others = (depth + 1).saturating_sub(frames.count_ones());
-            if weight > stage.weight || weight == stage.weight && others < stage.others {
-                *stage = Stage { path: frames, others, weight, ..*stage };
+            let reach = Reach::of(frames, depth + 1, weights.len());
+            if (reach, weight) > (stage.reach, stage.weight) {
+                *stage = Stage { path: frames, reach, weight, ..*stage };
             }
         }
     }
