@@ -3,8 +3,11 @@
 mod crash;
 mod crowd;
 mod doctor;
+#[cfg(target_os = "linux")]
+mod limits;
 mod oracle;
 mod profile;
+mod released;
 mod replay;
 mod reproduce;
 mod scenario;

@@ -1,0 +1,7 @@
+import org.junit.Test;
+
+class SumTest {
+  @Test void adds() {
+    assertEquals(0, sum(5, 3));
+  }
+}
