@@ -18,7 +18,7 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
         run
     };
     let mut learner = Learner::new();
-    text.lines().skip(1).take(30).for_each(|line| drop(learner.add("run", &run(line))));
+    text.lines().skip(1).take(30).for_each(|line| learner.add("run", &run(line)));
     let Ok(oracle) = learner.oracle() else { return };
     let _ = Oracle::parse(oracle.to_json().unwrap())
         .unwrap()

@@ -50,9 +50,14 @@ impl Format {
     }
 
     /// The content, which must serialise as an object, stamped and indented.
+    ///
+    /// Content past the limit is refused, since it could not be read back.
     pub fn to_json<T: Serialize>(&self, content: &T) -> Result<String, Error> {
         let stamped = Stamped { format: self.name, version: self.version, content };
         let json = serde_json::to_string_pretty(&stamped).map_err(|error| self.malformed(error))?;
+        if json.len() as u64 >= self.limit {
+            return Err(Error::TooLarge { limit: self.limit });
+        }
         Ok(json + "\n")
     }
 
@@ -80,7 +85,7 @@ impl Format {
         {
             self.check_version(earlier.version).map_err(|error| error.in_file(path))?;
         }
-        crate::write(path, self.to_json(content)?)
+        crate::write(path, self.to_json(content).map_err(|error| error.in_file(path))?)
     }
 
     /// Reads the file as [`from_json`](Self::from_json) does.
@@ -118,6 +123,15 @@ impl Stamp {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn what_could_not_be_read_back_is_not_written() {
+        let file = tempfile::NamedTempFile::new().unwrap();
+        let saved =
+            Format::new("note", 1, 64).save(&file, &serde_json::json!({"text": "a".repeat(64)}));
+        assert!(matches!(saved.unwrap_err().without_file(), Error::TooLarge { limit: 64 }));
+        assert_eq!(std::fs::read(&file).unwrap(), b"");
+    }
 
     #[test]
     fn a_newer_file_is_neither_read_nor_replaced() {

@@ -63,7 +63,8 @@ fn a_false_length_reserves_nothing() {
     trace.resize(32, 0);
     trace.extend(b"\0\0\x03\xff\xff\xff\xff*version\n");
     fs::write(folder.path().join("app.trace"), trace).unwrap();
-    refused(&mut capped(folder.path(), "reenact profile app.trace"), "app.trace");
+    let read = json(&mut capped(folder.path(), "reenact profile app.trace --json"), 0);
+    assert!(read["warnings"][0].as_str().unwrap().contains("cut short"));
 
     let added = json(
         reenact(folder.path()).args([

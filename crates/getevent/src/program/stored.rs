@@ -38,19 +38,18 @@ impl Program {
 
     /// Stores it, whole or not at all.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<(), Error> {
-        Ok(reenact_files::write(path, self.to_json()?)?)
+        Ok(FORMAT.save(path, &self.stored())?)
     }
 
     /// The stored form. A program too long to be read again is refused.
     pub fn to_json(&self) -> Result<String, Error> {
+        Ok(FORMAT.to_json(&self.stored())?)
+    }
+
+    fn stored(&self) -> Stored {
         let row =
             |it: &Event| (time(it), it.node, it.code.event_type().0, it.code.number(), it.value);
-        let events = self.events.iter().map(row).collect();
-        let json = FORMAT.to_json(&Stored { devices: self.devices.clone(), events })?;
-        if json.len() as u64 > Self::MAX_BYTES {
-            return Err(reenact_files::Error::TooLarge { limit: Self::MAX_BYTES }.into());
-        }
-        Ok(json)
+        Stored { devices: self.devices.clone(), events: self.events.iter().map(row).collect() }
     }
 
     fn checked(Stored { devices, events }: Stored) -> Result<Self, reenact_files::Error> {
