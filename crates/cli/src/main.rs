@@ -2,6 +2,7 @@
 
 mod commands;
 mod devices;
+mod equipment;
 mod exit;
 mod input;
 mod interrupt;

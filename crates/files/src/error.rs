@@ -65,7 +65,8 @@ impl Error {
 
 fn size(bytes: u64) -> String {
     match bytes {
-        ..0x10_0000 => format!("{bytes} bytes"),
+        ..0x1_0000 => format!("{bytes} bytes"),
+        0x1_0000..0x10_0000 => format!("{} KiB", bytes >> 10),
         _ if bytes.is_multiple_of(1 << 30) => format!("{} GiB", bytes >> 30),
         _ => format!("{} MiB", bytes >> 20),
     }

@@ -89,7 +89,7 @@ pub enum Component {
 
 impl Description {
     /// The most bytes that a description may have.
-    pub const MAX_BYTES: u64 = 1 << 20;
+    pub const MAX_BYTES: u64 = 256 << 10;
 
     /// Reads text in any encoding.
     ///

@@ -2,17 +2,16 @@
 
 use std::io::{self, Write};
 use std::path::PathBuf;
-use std::sync::Arc;
 
 use anyhow::{Context, ensure};
 use reenact::Folder;
-use reenact::crash::{Crash, Mapping};
+use reenact::crash::Crash;
 use reenact::device::Capability;
-use reenact::explore::Config;
-use reenact::replay::{self, Script, Session, Tally, Verdict};
+use reenact::replay::{self, Script, Tally, Verdict};
 use serde::Serialize;
 
 use crate::devices::DeviceFlags;
+use crate::equipment::{Equipment, with_secrets_of};
 use crate::exit::Answer;
 use crate::output::Output;
 use crate::progress::Spinner;
@@ -66,8 +65,7 @@ impl Replay {
     pub(crate) fn run(self, output: &Output) -> anyhow::Result<Answer> {
         let json = input::read(&self.script, Script::MAX_BYTES)?;
         let script = Script::parse(json).with_context(|| input::name(&self.script))?;
-        let config = self.config.as_ref().map(Config::load).transpose()?.unwrap_or_default();
-        let mapping = self.mapping.as_ref().map(Mapping::load).transpose()?.map(Arc::new);
+        let equipment = Equipment::load(self.config.as_deref(), self.mapping.as_deref())?;
         let folder = self.out.as_ref().map(Folder::open).transpose()?;
         ensure!(self.devices.names().len() == 1, "a script is replayed on one device");
         interrupt::catch();
@@ -79,13 +77,7 @@ impl Replay {
                 script.package()
             ));
         }
-        let session = config.equip(Session::new(device));
-        let secrets = session
-            .secrets()
-            .clone()
-            .with_environment(script.set_up().iter().chain(script.steps()));
-        let mut session =
-            mapping.into_iter().fold(session.with_secrets(secrets), Session::with_mapping);
+        let mut session = with_secrets_of(&script, equipment.session(device));
         let cleared_data = session.device().supports(Capability::ClearData);
 
         let spinner = Spinner::start("Replaying", output);

@@ -7,9 +7,8 @@
 //! ```
 
 use nom::branch::alt;
-use nom::bytes::complete::{tag_no_case, take_while_m_n, take_while1};
+use nom::bytes::complete::{tag, take_while_m_n, take_while1};
 use nom::character::complete::satisfy;
-use nom::combinator::{not, opt};
 use nom::error::{Error, ErrorKind};
 use nom::multi::fold_many_m_n;
 use nom::sequence::{preceded, terminated};
@@ -113,7 +112,7 @@ pub(super) fn begins_an_action(text: &str) -> bool {
 
 /// The verb, which may follow a phrase such as `On the home screen,`.
 fn predicate(text: &str) -> IResult<&str, (Verb, &str)> {
-    let phrase = (take_while_m_n(1, 120, |c| !",.".contains(c)), tag_no_case(", "));
+    let phrase = (take_while_m_n(1, 120, |c| !",.".contains(c)), tag(", "));
     alt((direct_predicate, preceded(phrase, direct_predicate))).parse(text)
 }
 
@@ -131,20 +130,19 @@ fn direct_predicate(text: &str) -> IResult<&str, (Verb, &str)> {
 /// One of the phrases that `|` parts, as whole words in any case.
 fn one_of_phrases(phrases: &str) -> impl Fn(&str) -> IResult<&str, &str> {
     move |text| {
+        let first = text.bytes().next().map(|it| it.to_ascii_lowercase());
         let matches = |phrase: &str| {
-            let mut rest = text;
-            for word in phrase.split(' ') {
-                let gap = opt(satisfy(|c| " -‑–".contains(c) && rest.len() < text.len()));
-                let next: IResult<_, _> = (gap, tag_no_case(word)).parse(rest);
-                rest = next.ok()?.0;
-            }
-            let end: IResult<_, _> = not(satisfy(char::is_alphanumeric)).parse(rest);
-            end.ok().map(|_| (rest, &text[..text.len() - rest.len()]))
+            let rest = phrase.split(' ').try_fold(text, |rest, word| {
+                let gap =
+                    rest.strip_prefix([' ', '-', '‑', '–']).filter(|_| rest.len() < text.len());
+                let (head, rest) = gap.unwrap_or(rest).split_at_checked(word.len())?;
+                head.eq_ignore_ascii_case(word).then_some(rest)
+            })?;
+            let is_whole = !rest.starts_with(char::is_alphanumeric);
+            is_whole.then(|| (rest, &text[..text.len() - rest.len()]))
         };
-        // `tag_no_case` would cut a character whose lower case has another length.
-        let is_plain =
-            text.chars().take(24).all(|c| c.is_ascii() || !c.to_lowercase().any(|c| c.is_ascii()));
-        phrases.split('|').filter(|_| is_plain).find_map(matches).ok_or_else(|| mismatch(text))
+        let mut likely = phrases.split('|').filter(|phrase| phrase.bytes().next() == first);
+        likely.find_map(matches).ok_or_else(|| mismatch(text))
     }
 }
 

@@ -32,7 +32,8 @@ impl Scenario {
     pub(crate) fn load(folder: &Path) -> Result<Self, Error> {
         let [about, description, script, profile] = Self::FILES.map(|name| folder.join(name));
         let About { title, app_version } = FORMAT.load(about)?;
-        let text = reenact_files::read(&description, Description::MAX_BYTES * 4)?;
+        // One that was written from the steps may be as long as they are.
+        let text = reenact_files::read(&description, Script::MAX_BYTES)?;
         let text = reenact_files::decode(&text).map_err(|error| error.in_file(&description))?;
         let (script, profile) = (Script::load(script)?, Profile::load(profile)?);
         let stored = Self {

@@ -1,17 +1,16 @@
 //! The flags of a search, and what they become before it starts.
 
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 use std::time::Duration;
 
-use reenact::crash::{Crash, Mapping};
+use reenact::crash::Crash;
 use reenact::device::{Capability, Device};
-use reenact::explore::{Budget, Config, Reproducer};
-use reenact::replay::Session;
+use reenact::explore::{Budget, Reproducer};
 use reenact::{Folder, Pipeline};
 
 use crate::commands::scenario::ScorerFlags;
 use crate::devices::DeviceFlags;
+use crate::equipment::Equipment;
 use crate::interrupt;
 use crate::model::{Model, ModelFlags};
 use crate::output::Output;
@@ -77,32 +76,27 @@ pub(super) struct Work {
 }
 
 impl SearchFlags {
-    pub(super) fn mapping(&self) -> anyhow::Result<Option<Arc<Mapping>>> {
-        Ok(self.mapping.as_ref().map(Mapping::load).transpose()?.map(Arc::new))
+    pub(super) fn equipment(&self) -> anyhow::Result<Equipment> {
+        Equipment::load(self.config.as_deref(), self.mapping.as_deref())
     }
 
     /// `crash` is retraced, and tells which app to open.
     pub(super) fn open(
         &self,
         crash: Crash,
-        mapping: Option<Arc<Mapping>>,
+        equipment: Equipment,
         output: &Output,
     ) -> anyhow::Result<Work> {
         let model = self.model.open()?;
         let strategy = model.strategy(&self.strategy)?;
-        let config = self.config.as_ref().map(Config::load).transpose()?.unwrap_or_default();
-        let config = if self.deep_links { config.with_deep_links(true) } else { config };
+        let scorer = self.scorer.scorer()?;
         let guessed = || Some(crash.app_frames(None).last()?.class().rsplit_once('.')?.0);
         interrupt::catch();
         let devices = self.devices.open(crash.package().or_else(guessed), output)?;
         let folder = Folder::open(&self.out)?.with_replay_flags(self.replay_flags());
-        let session = |device| {
-            mapping
-                .clone()
-                .into_iter()
-                .fold(config.equip(Session::new(device)), Session::with_mapping)
-        };
-        let sessions: Vec<_> = devices.into_iter().map(session).collect();
+        let sessions: Vec<_> = devices.into_iter().map(|it| equipment.session(it)).collect();
+        let config = equipment.config;
+        let config = if self.deep_links { config.with_deep_links(true) } else { config };
 
         let app = sessions[0].device().app();
         reenact::misfits(&crash, app).into_iter().for_each(|sign| output.warn(sign));
@@ -124,7 +118,7 @@ impl SearchFlags {
         };
         let reproducer = if traces { reproducer.with_method_traces() } else { reproducer };
         let pipeline = Pipeline::new(reproducer, sessions).with_candidates(self.candidates);
-        let pipeline = pipeline.with_scorer(self.scorer.scorer()?);
+        let pipeline = pipeline.with_scorer(scorer);
         let pipeline = self.library.iter().try_fold(pipeline, Pipeline::with_library);
         let pipeline = pipeline.map_err(|error| match error {
             reenact::Error::Explore(_) => anyhow::Error::from(error).context(

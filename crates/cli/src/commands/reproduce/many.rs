@@ -14,8 +14,9 @@ use crate::output::Output;
 use crate::progress::Spinner;
 
 pub(super) fn run(reports: &Path, flags: &SearchFlags, output: &Output) -> anyhow::Result<Answer> {
-    let mapping = flags.mapping()?;
-    let triage = Triage::load(&[reports], mapping.as_deref());
+    let equipment = flags.equipment()?;
+    let mapping = equipment.mapping.as_deref();
+    let triage = Triage::load(&[reports], mapping);
     let mut batch = Batch::new();
     for unreadable in triage.unreadable() {
         let file = unreadable.file().display().to_string();
@@ -36,7 +37,7 @@ pub(super) fn run(reports: &Path, flags: &SearchFlags, output: &Output) -> anyho
         output.warn("some traces look obfuscated; the right --mapping would let their names guide the search");
     }
 
-    let mut work = flags.open(typical.crash().clone(), mapping, output)?;
+    let mut work = flags.open(typical.crash().clone(), equipment, output)?;
     let device = work.pipeline.sessions()[0].device();
     let (build, settings) = flags.stamps(device);
     batch.set_conditions(build, settings);

@@ -14,10 +14,11 @@ use crate::output::Output;
 use crate::progress::Spinner;
 
 pub(super) fn run(crash: Crash, flags: &SearchFlags, output: &Output) -> anyhow::Result<Answer> {
-    let mapping = flags.mapping()?;
-    warn_of_doubts(&crash, mapping.as_deref(), output);
-    let crash = mapping.as_ref().map(|mapping| mapping.retrace(&crash)).unwrap_or(crash);
-    let mut work = flags.open(crash, mapping, output)?;
+    let equipment = flags.equipment()?;
+    let mapping = equipment.mapping.as_deref();
+    warn_of_doubts(&crash, mapping, output);
+    let crash = mapping.map(|mapping| mapping.retrace(&crash)).unwrap_or(crash);
+    let mut work = flags.open(crash, equipment, output)?;
     let outcome = work.pipeline.run(&Spinner::start("Launching the app", output))?;
     let saved = work.folder.save(&outcome).inspect_err(|_| {
         // The steps took long to find, and must outlive a full disk.

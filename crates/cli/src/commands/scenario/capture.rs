@@ -1,17 +1,14 @@
 //! What the commands that trace an app have in common.
 
 use std::path::PathBuf;
-use std::sync::Arc;
 
 use anyhow::Context;
-use reenact::crash::Mapping;
-use reenact::device::Device;
-use reenact::explore::Config;
-use reenact::replay::{Script, Session};
+use reenact::replay::Session;
 use reenact::scenario::{Description, Library, Scenario};
 use serde_json::json;
 
 use crate::devices::DeviceFlags;
+use crate::equipment::{Equipment, with_secrets_of};
 use crate::input;
 use crate::output::Output;
 use crate::progress::Spinner;
@@ -28,26 +25,9 @@ pub(super) struct AppFlags {
     pub(super) devices: DeviceFlags,
 }
 
-/// The files that the flags name, read before any device is opened.
-pub(super) struct Equipment {
-    pub(super) config: Config,
-    mapping: Option<Arc<Mapping>>,
-}
-
 impl AppFlags {
     pub(super) fn equipment(&self) -> anyhow::Result<Equipment> {
-        let config = self.config.as_ref().map(Config::load).transpose()?.unwrap_or_default();
-        let mapping = self.mapping.as_ref().map(Mapping::load).transpose()?.map(Arc::new);
-        Ok(Equipment { config, mapping })
-    }
-}
-
-impl Equipment {
-    pub(super) fn session(&self, device: Box<dyn Device>) -> Session {
-        self.mapping
-            .iter()
-            .cloned()
-            .fold(self.config.equip(Session::new(device)), Session::with_mapping)
+        Equipment::load(self.config.as_deref(), self.mapping.as_deref())
     }
 }
 
@@ -73,13 +53,6 @@ impl WordFlags {
     pub(super) fn entitle(&self, scenario: Scenario) -> Scenario {
         self.title.iter().fold(scenario, Scenario::with_title)
     }
-}
-
-/// Adds the secrets that a script types, from the environment.
-pub(super) fn with_secrets_of(script: &Script, session: Session) -> Session {
-    let secrets =
-        session.secrets().clone().with_environment(script.set_up().iter().chain(script.steps()));
-    session.with_secrets(secrets)
 }
 
 /// Traces the scenario, stores it and says so.

@@ -10,8 +10,9 @@ use reenact::replay::record::Recorded;
 use reenact::scenario::{Library, Scenario};
 
 use super::LibraryFlag;
-use super::capture::{AppFlags, Equipment, WordFlags, keep, with_secrets_of};
+use super::capture::{AppFlags, WordFlags, keep};
 use crate::commands::touch::{phone_serial, record_on};
+use crate::equipment::{Equipment, with_secrets_of};
 use crate::exit::Answer;
 use crate::interrupt;
 use crate::output::Output;

@@ -5,8 +5,9 @@ use reenact::replay;
 use reenact::scenario::Error;
 use serde_json::json;
 
-use super::capture::{AppFlags, warn_of_trace, with_secrets_of};
+use super::capture::{AppFlags, warn_of_trace};
 use super::{LibraryFlag, full_name};
+use crate::equipment::with_secrets_of;
 use crate::exit::Answer;
 use crate::interrupt;
 use crate::output::Output;

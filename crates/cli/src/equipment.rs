@@ -1,0 +1,36 @@
+//! What `--config` and `--mapping` add to a device.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use reenact::crash::Mapping;
+use reenact::device::Device;
+use reenact::explore::Config;
+use reenact::replay::{Script, Session};
+
+/// Both files are read before any device is opened.
+pub(crate) struct Equipment {
+    pub(crate) config: Config,
+    pub(crate) mapping: Option<Arc<Mapping>>,
+}
+
+impl Equipment {
+    pub(crate) fn load(config: Option<&Path>, mapping: Option<&Path>) -> anyhow::Result<Self> {
+        let config = config.map(Config::load).transpose()?.unwrap_or_default();
+        Ok(Self { config, mapping: mapping.map(Mapping::load).transpose()?.map(Arc::new) })
+    }
+
+    pub(crate) fn session(&self, device: Box<dyn Device>) -> Session {
+        self.mapping
+            .iter()
+            .cloned()
+            .fold(self.config.equip(Session::new(device)), Session::with_mapping)
+    }
+}
+
+/// Adds the secrets that a script types, from the environment.
+pub(crate) fn with_secrets_of(script: &Script, session: Session) -> Session {
+    let steps = script.set_up().iter().chain(script.steps());
+    let secrets = session.secrets().clone().with_environment(steps);
+    session.with_secrets(secrets)
+}
