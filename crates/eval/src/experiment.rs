@@ -162,3 +162,13 @@ fn raises(case: &Case, crash: &Crash, steps: &[Step]) -> bool {
         reenact_crash::scan_log(seen.log()).iter().any(|met| crash.is_same(met))
     })
 }
+
+impl std::fmt::Debug for Experiment {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        formatter
+            .debug_struct("Experiment")
+            .field("seeds", &self.seeds)
+            .field("budget", &self.budget)
+            .finish_non_exhaustive()
+    }
+}

@@ -118,3 +118,9 @@ impl Scorer for LanguageModel {
         by_rank(offers, &self.rank(goal, screen, offers).unwrap_or_default())
     }
 }
+
+impl std::fmt::Debug for LanguageModel {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        formatter.debug_struct("LanguageModel").finish_non_exhaustive()
+    }
+}

@@ -127,3 +127,9 @@ impl Strategy for Planner {
         Some(&mut self.scorers)
     }
 }
+
+impl std::fmt::Debug for Planner {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        formatter.debug_struct("Planner").finish_non_exhaustive()
+    }
+}

@@ -257,3 +257,14 @@ impl Reproducer {
         session.script(steps).with_crash(self.crash.clone())
     }
 }
+
+impl std::fmt::Debug for Reproducer {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        formatter
+            .debug_struct("Reproducer")
+            .field("crash", &self.crash)
+            .field("budget", &self.budget)
+            .field("seed", &self.seed)
+            .finish_non_exhaustive()
+    }
+}

@@ -297,3 +297,13 @@ impl Search {
         self.state.failure.as_deref()
     }
 }
+
+impl std::fmt::Debug for Search {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        formatter
+            .debug_struct("Search")
+            .field("goal", &self.goal)
+            .field("budget", &self.budget)
+            .finish_non_exhaustive()
+    }
+}

@@ -174,3 +174,19 @@ pub enum Effect {
     /// The step was not done: the device cannot, or the search may not.
     Refused,
 }
+
+impl std::fmt::Debug for Turn<'_> {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        formatter.debug_struct("Turn").field("device", &self.device).finish_non_exhaustive()
+    }
+}
+
+impl std::fmt::Debug for Transition<'_> {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        formatter
+            .debug_struct("Transition")
+            .field("step", &self.step)
+            .field("effect", &self.effect)
+            .finish_non_exhaustive()
+    }
+}

@@ -148,3 +148,9 @@ fn cuts(length: usize) -> impl Iterator<Item = (usize, usize)> {
     let halves = std::iter::successors(Some(length / 2), |size| Some(size / 2));
     halves.take_while(|&size| size > 2).map(|size| (size, size)).chain([(1, 1), (2, 1)])
 }
+
+impl std::fmt::Debug for Minimiser<'_> {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        formatter.debug_struct("Minimiser").field("best", &self.best).finish_non_exhaustive()
+    }
+}

@@ -167,3 +167,9 @@ impl Strategy for Paper {
         Some(&mut self.scorers)
     }
 }
+
+impl std::fmt::Debug for Paper {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        formatter.debug_struct("Paper").finish_non_exhaustive()
+    }
+}

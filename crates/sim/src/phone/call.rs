@@ -152,3 +152,9 @@ impl Sink {
         if let Self::Buffer(buffer) = self { buffer.take() } else { Vec::new() }
     }
 }
+
+impl std::fmt::Debug for Call<'_> {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        formatter.debug_struct("Call").finish_non_exhaustive()
+    }
+}
