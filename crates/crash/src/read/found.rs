@@ -71,6 +71,8 @@ impl Found {
             let has_stack = crash.kind == Kind::Java || !is_notice(crash);
             if crash.package.is_none() && origin.tag.is_empty() && has_stack {
                 crash.package.clone_from(&app.package);
+                // With no frame of the app, the signature names the package.
+                crash.signature = crate::identity::signature(crash);
             }
             if crash.app_version.is_none()
                 && (app.package.is_none() || app.package == crash.package)
@@ -141,6 +143,7 @@ fn merge_notices(crashes: &mut Vec<(Origin, Crash)>) {
         ] {
             *field = field.take().or(known);
         }
+        crash.signature = crate::identity::signature(crash);
         (taken[dump], merged[at]) = (true, true);
     }
     let mut merged = merged.into_iter();

@@ -129,3 +129,12 @@ fn the_class_or_the_intent_in_a_message_names_the_bug() {
         true,
     );
 }
+
+#[test]
+fn a_package_that_is_named_late_gives_the_signature_that_is_stored() {
+    let text =
+        "\"package\": \"org.app\"\njava.lang.Error\n\tat android.view.View.draw(View.java:1)\n";
+    let crash = reenact_crash::parse(text).unwrap().remove(0);
+    let stored: reenact_crash::Crash = serde_json::from_value(serde_json::json!(crash)).unwrap();
+    assert_eq!((crash.package(), crash.signature()), (Some("org.app"), stored.signature()));
+}
