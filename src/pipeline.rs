@@ -18,7 +18,8 @@ const RANKED_FOR_EACH: usize = 4;
 ///
 /// With a library, a run replays the scenarios that fit the crash best, each cut after its last
 /// matching step and with no pauses. If none crashes, the search goes on from the best one's
-/// matching step. A verified result joins the library.
+/// matching step. A verified result joins the library. A secret that a scenario types and the
+/// session lacks is taken from its [variable](reenact_replay::Secrets::variable).
 ///
 /// ```
 /// use reenact::Pipeline;
@@ -105,6 +106,13 @@ impl Pipeline {
         for damage in library.damaged().iter().chain(&ranking.damaged) {
             warn(format!("passing over the scenario {}: {}", damage.name, damage.error));
         }
+        let scripts = ranking.candidates.iter().map(|candidate| candidate.scenario.script());
+        let steps: Vec<_> = scripts.flat_map(|it| it.set_up().iter().chain(it.steps())).collect();
+        let with_secrets = |session: Session| {
+            let secrets = session.secrets().clone().with_environment(steps.iter().copied());
+            session.with_secrets(secrets)
+        };
+        self.sessions = self.sessions.drain(..).map(with_secrets).collect();
         let has_set_up = !self.sessions[0].set_up().is_empty();
         self.reproducer.set_leads(leads::choose(&ranking.candidates, self.candidates, has_set_up));
         let mut outcome = self.reproducer.run(&mut self.sessions, observer)?;
@@ -120,7 +128,12 @@ impl Pipeline {
             let before = session.cost();
             let plain = Scenario::new(script).with_title(title(&outcome.crash));
             // With no calls it is still found by its crash.
-            let scenario = plain.clone().capture(session, observer).unwrap_or(plain);
+            let scenario = match plain.clone().capture(session, observer) {
+                Ok(traced) if traced.script().crash().is_some() => traced,
+                // Tracing slows the app, which can hide a crash that was verified without it.
+                Ok(traced) => plain.with_profile(traced.profile().clone()),
+                Err(_) => plain,
+            };
             outcome.total_cost += session.cost() - before;
             if let Err(error) = library.add(&scenario) {
                 warn(format!("the result did not join the library: {error}"));

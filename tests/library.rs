@@ -47,7 +47,11 @@ fn a_recorded_crash_takes_one_replay_cut_after_its_step_and_in_its_own_words() {
     let sentences: Vec<_> = outcome.steps().iter().map(|step| step.description()).collect();
     assert_eq!(
         sentences,
-        ["I opened my history", "I touched the three dots", "Chose “Sort by amount”"]
+        [
+            "I opened my history",
+            "I touched the three dots (Tap “More options”)",
+            "Chose “Sort by amount”"
+        ]
     );
     assert_eq!((outcome.conclusion(), outcome.search_cost), (Conclusion::Reproduced, 3));
 }

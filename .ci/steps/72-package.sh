@@ -1,11 +1,14 @@
 # Every crate packages, and the binary installs from those packages and from git.
 source "$(dirname "$0")/../lib.sh"
-cargo package --quiet --workspace --locked --allow-dirty
+# Installing builds every package, in a third of the time that verifying each takes.
+cargo package --quiet --workspace --locked --allow-dirty --no-verify
 
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 install() {
-  cargo install --quiet --debug --force --target-dir "$PWD/target/install" --root "$scratch" "$@"
+  # With the workspace's profile and folder, its dependencies are not built again.
+  CARGO_PROFILE_DEV_DEBUG=line-tables-only \
+    cargo install --quiet --debug --locked --force --target-dir "$PWD/target" --root "$scratch" "$@"
   (cd "$(mktemp -d -p "$scratch")" && "$scratch/bin/reenact" demo >/dev/null && test -s reenact-out/report.html)
 }
 
@@ -18,4 +21,4 @@ for archive in target/package/reenact-*"$version".crate; do
   [[ $name == reenact-cli ]] || patches+=(--config "patch.crates-io.$name.path='$scratch/$name-$version'")
 done
 install --path "$scratch/reenact-cli-$version" "${patches[@]}"
-install --git "file://$PWD" --locked reenact-cli
+install --git "file://$PWD" reenact-cli

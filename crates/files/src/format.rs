@@ -70,6 +70,9 @@ impl Format {
         if text.trim().is_empty() {
             return Err(self.malformed("the file is empty"));
         }
+        if text.lines().any(|line| line.starts_with("<<<<<<< ")) {
+            return Err(self.malformed("it has a merge conflict; keep one side of it"));
+        }
         let stamp: Stamp = serde_json::from_str(&text).map_err(|error| self.malformed(error))?;
         if let Some(other) = stamp.format.filter(|format| format != self.name) {
             return Err(self.malformed(format_args!("its format is {other:?}")));

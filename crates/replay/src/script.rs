@@ -71,6 +71,12 @@ impl Script {
         Self { crash: Some(crash), ..self }
     }
 
+    /// The same steps as a clean run.
+    #[must_use]
+    pub fn without_crash(self) -> Self {
+        Self { crash: None, replays: None, ..self }
+    }
+
     /// Sets the steps that come before the script's own, such as logging in.
     #[must_use]
     pub fn with_set_up(self, set_up: Vec<Step>) -> Self {

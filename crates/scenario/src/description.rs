@@ -4,6 +4,7 @@ mod gestures;
 mod grammar;
 mod link;
 mod split;
+mod verbs;
 
 use std::fmt;
 
@@ -35,7 +36,7 @@ pub struct Description {
 }
 
 /// One sentence of a [`Description`], or one clause where a sentence has several actions.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Sentence {
     text: String,
     line: usize,
@@ -43,6 +44,10 @@ pub struct Sentence {
     label: Option<String>,
     component: Option<Component>,
     times: usize,
+    /// Which is the typed text and which the field may show only beside the step.
+    quotes: Vec<String>,
+    /// `Open Notes` may be the app.
+    may_be_launch: bool,
 }
 
 /// What a [`Sentence`] says was done. `None` inside a variant is a detail that it leaves out.

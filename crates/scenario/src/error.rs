@@ -30,3 +30,16 @@ pub enum Error {
     #[error("the library has no scenario {0:?}")]
     Unknown(String),
 }
+
+impl Error {
+    /// Whether a later release wrote the file, which must then be left alone.
+    pub(crate) fn is_newer(&self) -> bool {
+        let (Self::File(error)
+        | Self::Profile(reenact_profile::Error::File(error))
+        | Self::Replay(reenact_replay::Error::File(error))) = self
+        else {
+            return false;
+        };
+        matches!(error.without_file(), reenact_files::Error::Newer { .. })
+    }
+}

@@ -108,32 +108,27 @@ impl Library {
         Scenario::load(&self.existing(name)?)
     }
 
-    /// Stores a scenario, and returns its name. One with the same title, words and steps is updated.
+    /// Reads a scenario without its profile, which may be damaged, to [capture](Scenario::capture)
+    /// it again.
+    pub fn load_untraced(&self, name: &str) -> Result<Scenario, Error> {
+        Scenario::load_untraced(&self.existing(name)?)
+    }
+
+    /// Stores a scenario, and returns its name.
+    ///
+    /// One that was added with the same title, words and steps is updated, but keeps its description,
+    /// which may have been edited since.
     pub fn add(&mut self, scenario: &Scenario) -> Result<String, Error> {
         let name = scenario.folder_name();
-        let (draft, target) = (self.make_draft()?, self.path(&name));
-        let moved = scenario.save(&draft).and_then(|()| {
-            let scenarios = self.folder.join(SCENARIOS);
-            fs::create_dir_all(&scenarios).map_err(|error| in_file(error, &scenarios))?;
-            match fs::rename(&draft, &target) {
-                Err(_) if target.is_dir() => scenario.save(&target),
-                moved => moved.map_err(|error| in_file(error, &target)),
-            }
-        });
-        if draft.exists() {
-            let _ = fs::remove_dir_all(&draft);
-        }
-        moved?;
-        self.note(&name, scenario);
+        self.store(&name, scenario, true)?;
         Ok(name)
     }
 
     /// Stores a scenario over the one that it was [loaded](Self::load) from, as after it has been
     /// [captured](Scenario::capture) on a new build.
     pub fn replace(&mut self, name: &str, scenario: &Scenario) -> Result<(), Error> {
-        scenario.save(&self.existing(name)?)?;
-        self.note(name, scenario);
-        Ok(())
+        self.existing(name)?;
+        self.store(name, scenario, false)
     }
 
     /// The `top` scenarios that fit a stack best.
@@ -153,6 +148,22 @@ impl Library {
             evidence,
         };
         Ranking { candidates: candidates.into_iter().map(candidate).collect(), read, damaged }
+    }
+
+    fn store(&mut self, name: &str, scenario: &Scenario, keeps_words: bool) -> Result<(), Error> {
+        let (draft, target) = (self.make_draft()?, self.path(name));
+        let moved = scenario.save(&draft).and_then(|()| {
+            let scenarios = self.folder.join(SCENARIOS);
+            fs::create_dir_all(&scenarios).map_err(|error| in_file(error, &scenarios))?;
+            match fs::rename(&draft, &target) {
+                Err(_) if target.is_dir() => update(&draft, &target, keeps_words),
+                moved => moved.map_err(|error| in_file(error, &target)),
+            }
+        });
+        if draft.exists() {
+            let _ = fs::remove_dir_all(&draft);
+        }
+        moved.map(|()| self.note(name, scenario))
     }
 
     fn existing(&self, name: &str) -> Result<PathBuf, Error> {
@@ -255,6 +266,20 @@ impl Library {
             }
         }
     }
+}
+
+/// Both have the same steps, so after a kill any mix of their files is a sound scenario.
+fn update(draft: &Path, target: &Path, keeps_words: bool) -> Result<(), Error> {
+    if let Some(newer) = Scenario::load(target).err().filter(Error::is_newer) {
+        return Err(newer);
+    }
+    let is_kept =
+        |name: &&str| keeps_words && *name == Scenario::FILES[1] && target.join(name).exists();
+    for name in Scenario::FILES.into_iter().filter(|name| !is_kept(name)) {
+        fs::rename(draft.join(name), target.join(name))
+            .map_err(|error| in_file(error, &target.join(name)))?;
+    }
+    Ok(())
 }
 
 /// A hash of the sizes and times of a scenario's files.

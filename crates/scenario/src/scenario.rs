@@ -8,9 +8,9 @@ use std::borrow::Cow;
 
 use reenact_profile::Profile;
 use reenact_replay::{Script, Secrets};
-use reenact_ui::{Action, Step};
+use reenact_ui::Step;
 
-use crate::{Act, Description, Mismatch, Sentence};
+use crate::{Description, Mismatch};
 
 /// A [`Description`], a [`Script`] and a [`Profile`], linked step by step.
 ///
@@ -51,25 +51,29 @@ impl Scenario {
     ///
     /// The first sentence that does not [fit](Description::link) its step.
     pub fn with_description(mut self, description: Description) -> Result<Self, Mismatch> {
-        let mut secrets = Secrets::new();
-        for (sentence, step) in
-            description.link(self.script.steps())?.iter().zip(self.script.steps())
-        {
-            if let (Some(Act::Type(Some(value))), Action::Type { secret: Some(_), .. }) =
-                (sentence.and_then(Sentence::act), step.action())
-            {
-                secrets = secrets.with(value, value);
-            }
-        }
-        // The quotes are for a value that is too short to be hidden wherever it stands.
-        let hide = |text: &str| {
-            let quotes = [('“', '”'), ('"', '"'), ('\'', '\''), ('‘', '’')];
-            let quoted = secrets.names().flat_map(|it| quotes.map(|(a, b)| format!("{a}{it}{b}")));
-            quoted.fold(secrets.hide(text), |text, quoted| text.replace(&quoted, "“••••”"))
+        let links = description.link(self.script.steps())?;
+        let linked =
+            links.iter().zip(self.script.steps()).filter_map(|(it, step)| Some(((*it)?, step)));
+        let quotes = linked.flat_map(|(sentence, step)| sentence.secret_quotes(step));
+        let secrets = quotes.fold(Secrets::new(), |secrets, value| secrets.with(value, value));
+        let shares = |a: usize, b: usize| {
+            let sentence = |at: usize| links.get(at).copied().flatten().map(std::ptr::from_ref);
+            sentence(a) == sentence(b)
         };
-        (self.description, self.title) =
-            (Description::of_text(&hide(description.text())), self.title.as_deref().map(hide));
-        self.reworded()
+        self.script = self.script.map_steps(|at, step| match links[at] {
+            Some(sentence) if !shares(at, at + 1) && !shares(at, at.wrapping_sub(1)) => {
+                sentence.describing(step)
+            }
+            _ => step,
+        });
+        // The quotes are for a value that is too short to be hidden wherever it stands.
+        let marks = [('“', '”'), ('"', '"'), ('\'', '\''), ('‘', '’')];
+        let quoted = secrets.names().flat_map(|it| marks.map(|(a, b)| format!("{a}{it}{b}")));
+        let text =
+            quoted.fold(description.text().to_owned(), |text, it| text.replace(&it, "“••••”"));
+        self.description =
+            if text == description.text() { description } else { Description::of_text(&text) };
+        Ok(self.hiding(&secrets))
     }
 
     /// Sets calls that were traced elsewhere, and [aligned](Profile::align) with the steps.
@@ -112,17 +116,20 @@ impl Scenario {
         &self.profile
     }
 
-    fn reworded(mut self) -> Result<Self, Mismatch> {
-        let links = self.description.link(self.script.steps())?;
-        let shares = |a: usize, b: usize| matches!((links.get(a), links.get(b)), (Some(Some(a)), Some(Some(b))) if std::ptr::eq(*a, *b));
-        self.script = self.script.map_steps(|at, step| match links[at] {
-            Some(sentence) if !shares(at, at + 1) && !shares(at, at.wrapping_sub(1)) => {
-                let mut letters = sentence.text().chars();
-                let first = letters.next().into_iter().flat_map(char::to_uppercase);
-                step.with_description(first.chain(letters).collect::<String>())
-            }
-            _ => step,
-        });
-        Ok(self)
+    /// With the values out of everything that a person wrote.
+    fn hiding(self, secrets: &Secrets) -> Self {
+        if secrets.names().next().is_none() {
+            return self;
+        }
+        let hide = |_, step: Step| {
+            let hidden = secrets.hide(step.description());
+            step.with_description(hidden)
+        };
+        Self {
+            title: self.title.as_deref().map(|title| secrets.hide(title)),
+            description: Description::of_text(&secrets.hide(self.description.text())),
+            script: self.script.map_steps(hide),
+            ..self
+        }
     }
 }

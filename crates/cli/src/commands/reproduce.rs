@@ -9,6 +9,7 @@ use std::path::PathBuf;
 use anyhow::{Context, bail, ensure};
 use reenact::crash::{self, Crash};
 use reenact::sim::demo;
+use reenact::ui::Action;
 
 use self::flags::SearchFlags;
 use crate::exit::Answer;
@@ -48,7 +49,7 @@ impl Reproduce {
                 crash.title()
             ));
         }
-        single::run(crash, &self.search, output)
+        single::run(crash, &self.search, self.search.equipment()?, output)
     }
 }
 
@@ -77,12 +78,24 @@ pub(crate) struct Demo {
 impl Demo {
     pub(crate) fn run(self, output: &Output) -> anyhow::Result<Answer> {
         let planted = demo::crashes().iter().find(|planted| planted.name() == self.crash);
-        let trace = planted.context("the demo app has no such crash")?.trace();
+        let planted = planted.context("the demo app has no such crash")?;
+        let trace = planted.trace();
         if self.trace {
             output.result(&trace, |out| out.write_all(trace.as_bytes()))?;
             return Ok(Answer::Yes);
         }
         let crash: Crash = crash::parse(trace)?.remove(0);
-        single::run(crash, &self.search, output)
+        // What the app's developer would put in a config.
+        let mut equipment = self.search.equipment()?;
+        if planted.needs_login() {
+            equipment.config = equipment
+                .config
+                .with_input("Email", demo::EMAIL)
+                .with_input("Password", demo::PASSWORD);
+        }
+        if planted.solution().iter().any(|step| matches!(step.action(), Action::OpenLink { .. })) {
+            equipment.config = equipment.config.with_deep_links(true);
+        }
+        single::run(crash, &self.search, equipment, output)
     }
 }

@@ -88,7 +88,9 @@ impl LibraryFlag {
     /// For a command that only reads, where a missing folder is most likely a slip.
     fn open_existing(&self, output: &Output) -> anyhow::Result<Library> {
         let folder = self.library.display();
-        ensure!(self.library.exists(), "there is no library at {folder}; --library names another");
+        let is_library =
+            ["scenarios", "graphs"].iter().any(|part| self.library.join(part).is_dir());
+        ensure!(is_library, "there is no library at {folder}; --library names another");
         self.open(output)
     }
 }
@@ -96,10 +98,11 @@ impl LibraryFlag {
 /// The one name that is `start`, or begins with it.
 fn full_name(library: &Library, start: &str) -> anyhow::Result<String> {
     let names = library.entries().iter().map(|entry| entry.name());
+    let names = names.chain(library.damaged().iter().map(|damage| damage.name.as_str()));
     let names: Vec<_> = names.filter(|name| name.starts_with(start)).collect();
     match names[..] {
         [only] => Ok(only.to_owned()),
-        [first, second, ..] if first != start => {
+        [first, second, ..] if !names.contains(&start) => {
             anyhow::bail!(
                 "{} scenarios begin with {start:?}, such as {first} and {second}",
                 names.len()

@@ -73,7 +73,7 @@ fn a_false_length_reserves_nothing() {
             "--device",
             "sim:demo",
             "--max-actions",
-            "1",
+            "5",
         ]),
         0,
     );

@@ -6,6 +6,7 @@ use std::path::Path;
 use reenact::replay::Script;
 use reenact::sim::demo::{self, Demo};
 use reenact::sim::phone::{Fault, Phone};
+use reenact::ui::{Action, Step};
 use serde_json::{Value, json};
 
 use crate::support::{json, reenact, refused, shared};
@@ -132,7 +133,40 @@ fn exploring_fills_a_library_and_refreshing_follows_the_version() {
         run(folder.path(), "scenario refresh --device sim:demo", 0)["refreshed"],
         json!([name])
     );
-    assert!(fs::read_to_string(about).unwrap().contains("2.4.0"));
+    assert!(fs::read_to_string(&about).unwrap().contains("2.4.0"));
+    fs::write(about.with_file_name("profile"), "").unwrap();
+    assert_eq!(
+        run(folder.path(), "scenario refresh --device sim:demo", 0)["refreshed"],
+        json!([name])
+    );
+    assert_eq!(run(folder.path(), "scenario list", 0)["damaged"], json!([]));
+}
+
+#[test]
+fn a_scenario_behind_a_login_takes_its_secret_from_the_environment() {
+    let folder = folder();
+    let planted = demo::crashes().iter().find(|it| it.needs_login()).unwrap();
+    let secret = |at, step: Step| match step.selector().filter(|_| at == 2) {
+        Some(field) => Step::on(Action::type_secret("password"), field.clone()),
+        None => step,
+    };
+    let script = Script::new(demo::PACKAGE, planted.solution().to_vec()).map_steps(secret);
+    script.save(folder.path().join("sync.json")).unwrap();
+    fs::write(folder.path().join("crash.txt"), planted.trace()).unwrap();
+    let run = |words: &str| {
+        json(
+            reenact(folder.path())
+                .env("REENACT_SECRET_PASSWORD", demo::PASSWORD)
+                .args(words.split(' ')),
+            0,
+        )
+    };
+    run("scenario add sync.json --device sim:demo:sound");
+    assert_eq!(
+        run("reproduce crash.txt --device sim:demo --library library --max-actions 20")["search_cost"],
+        5
+    );
+    run("demo --crash behind-login --max-actions 50");
 }
 
 #[test]

@@ -20,6 +20,7 @@ impl Description {
         let touches: Vec<_> = gestures.iter().flat_map(Touch::of).collect();
         let told: usize = self.sentences.iter().map(super::Sentence::actions).sum();
         let mut spare = touches.len().saturating_sub(told);
+        let mut all_shifts: usize = self.acts().map(|(_, act)| most_shifts(act)).sum();
         let (mut steps, mut at, mut is_wide) = (Vec::<(Step, Duration)>::new(), 0, false);
         let mismatch = |sentence, at: usize| {
             let touch = touches.get(at).map(|touch| (at, touch.to_string()));
@@ -32,9 +33,16 @@ impl Description {
                     let is_focus = |last: &mut (Step, _)| *last.0.action() == Action::Tap;
                     let field = steps.pop_if(is_focus).and_then(|(tap, _)| tap.bounds());
                     let (text, field) = text.as_ref().zip(field).ok_or_else(|| differs(at))?;
-                    let is_plain = |c: &char| matches!(c, 'a'..='z' | '0'..='9' | ' ');
-                    let shifts = spare.min(SHIFTS * text.chars().filter(|c| !is_plain(c)).count());
+                    let shifts = spare.min(most_shifts(act));
+                    // Which text had the spare touches decides where the next field's touch is.
+                    if shifts > 0 && spare < all_shifts && most_shifts(act) < all_shifts {
+                        let doubt = format!(
+                            "among {spare} spare touches, which may be Shift in this text or in a later one"
+                        );
+                        return Err(Mismatch::new(Some(sentence), Some((at, doubt)), "gesture"));
+                    }
                     spare -= shifts;
+                    all_shifts -= most_shifts(act);
                     for _ in 0..act.gestures() + shifts {
                         touches.get(at).filter(|it| it.may_type()).ok_or_else(|| differs(at))?;
                         at += 1;
@@ -65,6 +73,11 @@ impl Description {
         let touches = gestures.iter().flat_map(Touch::of);
         Self::of_text(&(1..).zip(touches).map(line).collect::<String>())
     }
+}
+
+fn most_shifts(act: &Act) -> usize {
+    let Act::Type(Some(text)) = act else { return 0 };
+    SHIFTS * text.chars().filter(|c| !matches!(c, 'a'..='z' | '0'..='9' | ' ')).count()
 }
 
 /// A gesture, or half of a double tap.

@@ -6,76 +6,18 @@
 //! object   = any words, with quoted text, a component, a direction and a count among them
 //! ```
 
-use nom::branch::alt;
-use nom::bytes::complete::{tag, take_while_m_n, take_while1};
+use nom::IResult;
+use nom::bytes::complete::take_while1;
 use nom::character::complete::satisfy;
 use nom::error::{Error, ErrorKind};
-use nom::multi::fold_many_m_n;
-use nom::sequence::{preceded, terminated};
-use nom::{IResult, Parser};
 use reenact_ui::{Action, Direction, Key, Orientation, Zoom};
 
+use super::verbs::{Predicate, Verb};
 use super::{Act, Component, Sentence};
 
 /// A quote that is not closed within this many bytes is an ordinary character.
 const LONGEST_QUOTE: usize = 2000;
 const MOST_TIMES: usize = 100;
-
-const LEAD_INS: &str = "i|we|you|the user|user|the tester|then|next|now|first|second|third|\
-    finally|lastly|afterwards|afterward|after that|and|also|again|just|please|quickly|slowly|have";
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Verb {
-    LongTouch,
-    DoubleTouch,
-    /// Of a component or of a key.
-    Press,
-    Touch,
-    /// Of a component, of a link or of the app, which is no action.
-    Open,
-    Swipe,
-    Scroll,
-    Type,
-    Clear,
-    Pinch,
-    Rotate,
-    Switch,
-    Go,
-    Leave,
-    Revoke,
-}
-
-/// A phrase comes before any that it starts with. A space stands for a hyphen too.
-const VERBS: [(Verb, &str); 15] = [
-    (
-        Verb::LongTouch,
-        "longtouched|longtouch|longpressed|longpress|long touched|long touch|long pressed|\
-        long presses|long press|long tapped|long tap|long clicked|long click|pressed and held|\
-        press and hold|touched and held|touch and hold|tapped and held|tap and hold|held|hold|holds",
-    ),
-    (Verb::DoubleTouch, "double tapped|double tap|double clicked|double click|double touched"),
-    (Verb::Press, "pressed|presses|press|hit|hits|pushed|push"),
-    (
-        Verb::Touch,
-        "touched|touches|touch|tapped|taps|tap|clicked|clicks|click|selected|selects|select|chose|\
-        chooses|choose|chosen|picked|picks|pick|ticked|tick|unticked|untick|checked|check|\
-        unchecked|uncheck|toggled|toggles|toggle|confirmed|confirm",
-    ),
-    (Verb::Open, "opened|opens|open"),
-    (
-        Verb::Swipe,
-        "swiped|swipes|swipe|flung|fling|flicked|flick|dragged|drags|drag|slid|slide|pulled|pull",
-    ),
-    (Verb::Scroll, "scrolled|scrolls|scroll"),
-    (Verb::Type, "typed|types|type|entered|enters|enter|wrote|write|input|filled|fill|keyed in"),
-    (Verb::Clear, "cleared|clears|clear|emptied"),
-    (Verb::Pinch, "pinched|pinches|pinch|zoomed|zooms|zoom|spread"),
-    (Verb::Rotate, "rotated|rotates|rotate"),
-    (Verb::Switch, "switched|switches|switch|turned|turns|turn|enabled|enable|disabled|disable"),
-    (Verb::Go, "went|goes|go|navigated|navigate"),
-    (Verb::Leave, "left the app|leave the app|backgrounded|minimised|minimized|minimise|minimize"),
-    (Verb::Revoke, "take away|took away|revoked|revoke"),
-];
 
 const COMPONENTS: [(Component, &str); 11] = [
     (Component::ListItem, "list item|list view item|listview item|menu item|row"),
@@ -92,58 +34,26 @@ const COMPONENTS: [(Component, &str); 11] = [
 ];
 
 pub(super) fn sentence(line: usize, text: String) -> Sentence {
-    let mut sentence = Sentence { text, line, act: None, label: None, component: None, times: 1 };
-    let Ok((rest, (verb, word))) = predicate(&sentence.text) else { return sentence };
-    let mut object = Object::read(rest);
-    let word = word.to_lowercase();
-    sentence.act = act(verb, &word, &mut object);
+    let mut sentence = Sentence { text, line, times: 1, ..Sentence::default() };
+    let Some(Predicate { before, verb, base, after }) = Predicate::of(&sentence.text) else {
+        return sentence;
+    };
+    let mut object = Object::read(after);
+    if object.is_a_statement() || after.starts_with(':') && object.quotes.is_empty() {
+        return sentence;
+    }
+    // As in: In the “Name” field, type “Ada”.
+    let place = Object::read(before);
+    let field = place.quotes.last().filter(|_| verb == Verb::Type && place.has("field|box"));
+    sentence.quotes = object.quotes.iter().chain(field).map(|&it| it.to_owned()).collect();
+    sentence.may_be_launch = verb == Verb::Open;
+    sentence.act = act(verb, base, &mut object);
     if sentence.act.is_some() {
         sentence.times = object.times() * if verb == Verb::DoubleTouch { 2 } else { 1 };
         sentence.component = COMPONENTS.iter().find(|it| object.has(it.1)).map(|it| it.0);
-        sentence.label = object.quotes.first().map(|&label| label.to_owned());
+        sentence.label = object.quotes.first().or(field).map(|&label| label.to_owned());
     }
     sentence
-}
-
-pub(super) fn begins_an_action(text: &str) -> bool {
-    direct_predicate(text).is_ok()
-        || text.starts_with(char::is_uppercase) && predicate(text).is_ok()
-}
-
-/// The verb, which may follow a phrase such as `On the home screen,`.
-fn predicate(text: &str) -> IResult<&str, (Verb, &str)> {
-    let phrase = (take_while_m_n(1, 120, |c| !",.".contains(c)), tag(", "));
-    alt((direct_predicate, preceded(phrase, direct_predicate))).parse(text)
-}
-
-fn direct_predicate(text: &str) -> IResult<&str, (Verb, &str)> {
-    let gap = || take_while_m_n(0, 8, |c| " ,*_".contains(c));
-    let lead_in = terminated(one_of_phrases(LEAD_INS), gap());
-    let (text, _) = (gap(), fold_many_m_n(0, 6, lead_in, || (), |(), _| ())).parse(text)?;
-    let verb = VERBS.iter().find_map(|&(verb, phrases)| {
-        let (rest, word) = one_of_phrases(phrases)(text).ok()?;
-        Some((rest, (verb, word)))
-    });
-    verb.ok_or_else(|| mismatch(text))
-}
-
-/// One of the phrases that `|` parts, as whole words in any case.
-fn one_of_phrases(phrases: &str) -> impl Fn(&str) -> IResult<&str, &str> {
-    move |text| {
-        let first = text.bytes().next().map(|it| it.to_ascii_lowercase());
-        let matches = |phrase: &str| {
-            let rest = phrase.split(' ').try_fold(text, |rest, word| {
-                let gap =
-                    rest.strip_prefix([' ', '-', '‑', '–']).filter(|_| rest.len() < text.len());
-                let (head, rest) = gap.unwrap_or(rest).split_at_checked(word.len())?;
-                head.eq_ignore_ascii_case(word).then_some(rest)
-            })?;
-            let is_whole = !rest.starts_with(char::is_alphanumeric);
-            is_whole.then(|| (rest, &text[..text.len() - rest.len()]))
-        };
-        let mut likely = phrases.split('|').filter(|phrase| phrase.bytes().next() == first);
-        likely.find_map(matches).ok_or_else(|| mismatch(text))
-    }
 }
 
 /// Text in any kind of quotes. A closing mark that a letter follows is an apostrophe.
@@ -169,11 +79,7 @@ pub(super) fn quoted(text: &str) -> IResult<&str, &str> {
             return Ok((after, &rest[..at]));
         }
     }
-    Err(mismatch(text))
-}
-
-fn mismatch(text: &str) -> nom::Err<Error<&str>> {
-    nom::Err::Error(Error::new(text, ErrorKind::Tag))
+    Err(nom::Err::Error(Error::new(text, ErrorKind::Tag)))
 }
 
 /// What follows the verb.
@@ -218,6 +124,15 @@ impl<'a> Object<'a> {
         found.min_by_key(|it| it.0).map(|it| it.1)
     }
 
+    /// As in `Check that it is sorted` and `Scroll position is kept`, but not `Tap what is red`.
+    fn is_a_statement(&self) -> bool {
+        let clause = self
+            .find("\"|that|which|what|where|until|till|when|while|after|because|so|and|to|once|it");
+        let state = self.find("is|are|was|were|has|have|should|shows|appears");
+        self.find("if|whether|that it|that the") == Some(0)
+            || state.is_some_and(|at| clause.is_none_or(|it| at < it))
+    }
+
     fn direction(&self) -> Option<Direction> {
         let whole = [(Direction::Left, "right to left"), (Direction::Right, "left to right")];
         self.first(&whole).or_else(|| {
@@ -233,7 +148,8 @@ impl<'a> Object<'a> {
     fn times(&self) -> usize {
         const NUMBERS: [&str; 9] =
             ["two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"];
-        let count = self.words.rsplit_once(" times ").and_then(|(before, _)| {
+        let told = self.words.rsplit_once(" times ").filter(|it| !it.1.starts_with("out of"));
+        let count = told.and_then(|(before, _)| {
             let word = before.rsplit(' ').next()?;
             word.parse().ok().or_else(|| Some(NUMBERS.iter().position(|&it| it == word)? + 2))
         });
@@ -268,7 +184,10 @@ impl<'a> Object<'a> {
     fn take_literal(&mut self) -> Option<String> {
         let before_quotes: Vec<_> = self.words.split('"').take(self.quotes.len()).collect();
         let is_field = |before: &&str| {
-            before.split(' ').any(|word| ["in", "into", "on"].contains(&word)) && *before != " in "
+            let before = before.trim_end().trim_end_matches(" the");
+            [" in", " into", " on", " as"].iter().any(|word| before.ends_with(word))
+                && before != " in"
+                || self.quotes.len() == 1 && self.has("\" with|\" field")
         };
         let given = before_quotes.iter().position(|before| before.ends_with(" with "));
         let place = given.or((!before_quotes.first().is_none_or(is_field)).then_some(0))?;
@@ -288,14 +207,15 @@ fn act(verb: Verb, word: &str, object: &mut Object<'_>) -> Option<Act> {
     match verb {
         Verb::LongTouch => Some(Act::LongTouch),
         Verb::Press => Some(object.key().map_or(Act::Touch, Act::Key)),
-        Verb::Touch if word.starts_with("c") && object.words.starts_with(" that ") => None,
+        Verb::Launch => None,
         Verb::Touch | Verb::DoubleTouch => Some(Act::Touch),
-        Verb::Open if object.has("link|url") && object.quotes.iter().any(|it| it.contains(':')) => {
-            device(Action::OpenLink { url: object.quotes.remove(0).to_owned() })
-        }
-        Verb::Open => {
-            (!object.has("app|application") || object.has("drawer|bar")).then_some(Act::Touch)
-        }
+        Verb::Open => match object.quotes.first() {
+            Some(url) if url.contains("://") || url.contains(':') && object.has("link|url") => {
+                device(Action::OpenLink { url: object.quotes.remove(0).to_owned() })
+            }
+            _ if object.has("app|application") && !object.has("in the app|drawer|bar") => None,
+            _ => Some(Act::Touch),
+        },
         Verb::Swipe => Some(Act::Swipe(object.direction())),
         Verb::Scroll => Some(Act::Scroll(object.direction())),
         Verb::Type => Some(Act::Type(object.take_literal())),
@@ -319,13 +239,17 @@ fn act(verb: Verb, word: &str, object: &mut Object<'_>) -> Option<Act> {
         {
             device(Action::DarkMode { on: is_on })
         }
+        Verb::Switch if !object.quotes.is_empty() => Some(Act::Touch),
         Verb::Switch if object.has("airplane mode|flight mode") => {
             device(Action::Offline { on: is_on })
         }
-        Verb::Switch if object.has("the network|wi fi|wifi") => {
+        Verb::Switch if object.has("network|internet|wi fi|wifi") => {
             device(Action::Offline { on: !is_on })
         }
-        Verb::Switch if object.has("landscape|portrait|sideways|upright") => {
+        Verb::Switch
+            if object
+                .has("landscape|portrait|sideways|upright|the phone|the device|the tablet") =>
+        {
             Some(Act::Rotate(object.orientation()))
         }
         Verb::Switch => Some(Act::Touch),

@@ -3,6 +3,7 @@
 use std::fmt;
 
 use reenact_ui::{Action, Direction, Key, Step};
+use unicode_normalization::UnicodeNormalization;
 
 use super::{Act, Description, Sentence};
 
@@ -12,6 +13,8 @@ pub struct Mismatch {
     sentence: Option<(usize, String)>,
     recorded: Option<(usize, String)>,
     unit: &'static str,
+    /// The line of a remark just before, which may have been meant as an action.
+    remark: Option<usize>,
 }
 
 impl Mismatch {
@@ -20,7 +23,12 @@ impl Mismatch {
         recorded: Option<(usize, String)>,
         unit: &'static str,
     ) -> Self {
-        Self { sentence: sentence.map(|it| (it.line, it.text.clone())), recorded, unit }
+        Self {
+            sentence: sentence.map(|it| (it.line, it.text.clone())),
+            recorded,
+            unit,
+            remark: None,
+        }
     }
 
     /// The line and text of the sentence. `None` where the description ended first.
@@ -37,6 +45,9 @@ impl Mismatch {
 impl fmt::Display for Mismatch {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         writeln!(out, "the description does not fit the recording")?;
+        if let Some(line) = self.remark {
+            writeln!(out, "  line {line} has no verb that is known, and is taken for a remark")?;
+        }
         match &self.sentence {
             Some((line, text)) => writeln!(out, "  line {line} says: {text}")?,
             None => writeln!(out, "  the description has no more actions")?,
@@ -60,10 +71,31 @@ impl Description {
     ///
     /// The first sentence that differs from its step.
     pub fn link(&self, steps: &[Step]) -> Result<Vec<Option<&Sentence>>, Mismatch> {
-        let (mut links, mut acts) = (Vec::new(), self.acts().peekable());
-        let mismatch = |sentence, at: usize| {
+        self.link_from(0, steps).or_else(|mismatch| match self.acts().next() {
+            Some((first, _)) if first.may_be_launch => {
+                self.link_from(1, steps).map_err(|_| mismatch)
+            }
+            _ => Err(mismatch),
+        })
+    }
+
+    fn link_from(&self, first: usize, steps: &[Step]) -> Result<Vec<Option<&Sentence>>, Mismatch> {
+        let (mut links, mut acts) = (Vec::new(), self.acts().skip(first).peekable());
+        let mismatch = |sentence: Option<&Sentence>, at: usize| {
             let step = steps.get(at).map(|step| (at, step.description().to_owned()));
-            Mismatch::new(sentence, step, "step")
+            let mut mismatch = Mismatch::new(sentence, step, "step");
+            let earlier = self
+                .sentences
+                .iter()
+                .take_while(|it| !sentence.is_some_and(|own| std::ptr::eq(*it, own)));
+            mismatch.remark = earlier.last().filter(|it| it.act.is_none()).map(|it| it.line);
+            let types = sentence.is_some_and(|it| matches!(it.act, Some(Act::Type(_))));
+            if let Some((_, text)) =
+                mismatch.sentence.as_mut().filter(|_| types && steps.iter().any(is_secret))
+            {
+                "(typing, which is not shown since it may be a secret)".clone_into(text);
+            }
+            mismatch
         };
         while let Some((sentence, act)) = acts.next() {
             let next_act = acts.peek().copied();
@@ -96,6 +128,43 @@ fn is_typing(step: &Step) -> bool {
     matches!(step.action(), Action::Type { .. })
 }
 
+fn is_secret(step: &Step) -> bool {
+    matches!(step.action(), Action::Type { secret: Some(_), .. })
+}
+
+impl Sentence {
+    /// What it quotes of the secret that its step types.
+    pub(crate) fn secret_quotes<'a>(&'a self, step: &'a Step) -> impl Iterator<Item = &'a String> {
+        self.quotes.iter().filter(move |quote| is_secret(step) && !is_named(quote, step))
+    }
+
+    /// Its words as the description of the step that it is linked to.
+    ///
+    /// Where they do not show the widget and the text, nothing has checked them, so the step's own
+    /// sentence follows. A secret's step keeps its own.
+    pub(crate) fn describing(&self, step: Step) -> Step {
+        if is_secret(&step) || letters(&self.text) == letters(step.description()) {
+            return step;
+        }
+        let mut rest = self.text.chars();
+        let mut words: String =
+            rest.next().into_iter().flat_map(char::to_uppercase).chain(rest).collect();
+        let label = step.selector().map_or("", |selector| selector.label());
+        let is_shown = match step.action() {
+            Action::Tap | Action::LongPress => has_words(&self.text, label),
+            Action::Type { text, .. } => {
+                has_words(&self.text, text) && has_words(&self.text, label)
+            }
+            _ => true,
+        };
+        if let Some(selector) = step.selector().filter(|_| !is_shown) {
+            words +=
+                &format!(" ({})", Step::on(step.action().clone(), selector.clone()).description());
+        }
+        step.with_description(words)
+    }
+}
+
 fn says(sentence: &Sentence, act: &Act, step: &Step) -> bool {
     fn agrees<T: PartialEq>(told: &Option<T>, done: T) -> bool {
         told.as_ref().is_none_or(|told| *told == done)
@@ -111,7 +180,10 @@ fn says(sentence: &Sentence, act: &Act, step: &Step) -> bool {
             (Act::Touch, Action::Tap) | (Act::LongTouch, Action::LongPress) => {
                 names(sentence, step)
             }
-            (Act::Touch, Action::Key { key }) => mentions(&sentence.text, *key),
+            (Act::Touch, Action::Key { key }) => {
+                mentions(sentence.label().unwrap_or(&sentence.text), *key)
+                    && sentence.label().is_none_or(|it| words(it).len() <= 2)
+            }
             (Act::Key(key), Action::Tap) => mentions(step.description(), *key),
             (Act::Key(told), Action::Key { key }) => told == key,
             (Act::Swipe(told), action) => finger(action).is_some_and(|done| agrees(told, done)),
@@ -119,8 +191,22 @@ fn says(sentence: &Sentence, act: &Act, step: &Step) -> bool {
                 finger(action).map(Direction::opposite).is_some_and(|done| agrees(told, done))
             }
             (Act::Type(told), Action::Type { text, secret }) => {
-                let same = |told: &String| secret.is_some() || is_typed(told, text);
-                told.as_ref().is_none_or(same) && names(sentence, step)
+                let is_text = |quote: &String| is_typed(quote, text);
+                let others =
+                    sentence.quotes.iter().filter(|it| !is_text(it) && !is_named(it, step));
+                let clears = told.as_ref().is_some_and(String::is_empty);
+                // With no label to compare with, only the place in the sentence tells the text.
+                let is_blind = step.selector().is_none_or(|it| it.label().is_empty());
+                match secret {
+                    Some(_) => others.count() <= 1,
+                    None if is_blind || clears => {
+                        told.as_ref().is_none_or(is_text) && names(sentence, step)
+                    }
+                    None => others.count() == 0,
+                }
+            }
+            (Act::Touch, Action::DarkMode { .. }) => {
+                ["dark", "night"].iter().any(|it| has_words(&sentence.text, it))
             }
             (Act::Pinch(told), Action::Pinch { zoom }) => agrees(told, *zoom),
             (Act::Rotate(told), Action::Rotate { orientation }) => agrees(told, *orientation),
@@ -133,32 +219,61 @@ fn says(sentence: &Sentence, act: &Act, step: &Step) -> bool {
         }
 }
 
-/// A step holds the field's whole text, of which the typed part is the end. Keyboards capitalise.
+/// A step holds the field's whole text, of which the typed words are the end. Keyboards capitalise.
 fn is_typed(told: &str, whole: &str) -> bool {
-    let (told, whole) = (told.to_lowercase(), whole.to_lowercase());
+    let (told, whole) = (folded(told), folded(whole));
     let is_start = told.strip_suffix('…').is_some_and(|start| whole.starts_with(start));
-    is_start || told == whole || !told.is_empty() && whole.trim_end().ends_with(told.trim_end())
+    let before = whole.trim_end().strip_suffix(told.trim()).filter(|_| !told.trim().is_empty());
+    is_start
+        || told == whole
+        || before.is_some_and(|it| it.is_empty() || it.ends_with(char::is_whitespace))
 }
 
 fn mentions(text: &str, key: Key) -> bool {
-    let text = letters(text);
-    text.contains(&letters(&key.to_string())) || key == Key::BACK && text.contains("navigateup")
+    has_words(text, &key.to_string()) || key == Key::BACK && has_words(text, "navigate up")
 }
 
 fn names(sentence: &Sentence, step: &Step) -> bool {
-    let (Some(told), Some(selector)) = (sentence.label(), step.selector()) else { return true };
-    let (told, label) = (letters(told), letters(selector.label()));
-    // "1" must not pass for "15%".
-    let is_within =
-        |long: &str, short: &str| long == short || short.len() > 2 && long.contains(short);
-    let own = super::grammar::sentence(0, step.description().to_owned()).label;
-    let others = [letters(selector.id()), letters(&own.unwrap_or_default())];
-    told.is_empty()
-        || label.is_empty()
-        || is_within(&told, &label)
-        || others.iter().chain([&label]).any(|name| is_within(name, &told))
+    let label = step.selector().map(|selector| letters(selector.label())).unwrap_or_default();
+    sentence
+        .label()
+        .is_none_or(|told| label.is_empty() || letters(told).is_empty() || is_named(told, step))
+}
+
+/// Whether it is the widget's label or id, or some words of one. A long label is cut short.
+fn is_named(told: &str, step: &Step) -> bool {
+    let Some(selector) = step.selector() else { return false };
+    let own = super::grammar::sentence(0, step.description().to_owned()).label.unwrap_or_default();
+    [selector.label(), selector.id(), &own].iter().any(|name| {
+        letters(name) == letters(told)
+            || !letters(told).is_empty() && has_words(name, told)
+            || name.ends_with('…') && letters(told).starts_with(&letters(name))
+    })
+}
+
+fn has_words(text: &str, part: &str) -> bool {
+    let (all, wanted) = (words(text), words(part));
+    // Some scripts have no spaces.
+    let is_unspaced =
+        part.contains(|c: char| c.is_alphabetic() && !c.is_lowercase() && !c.is_uppercase());
+    wanted.is_empty()
+        || all.windows(wanted.len()).any(|window| window == wanted)
+        || is_unspaced && letters(text).contains(&letters(part))
+}
+
+fn words(text: &str) -> Vec<String> {
+    folded(text)
+        .split(|c: char| !c.is_alphanumeric())
+        .filter(|it| !it.is_empty())
+        .map(Into::into)
+        .collect()
 }
 
 fn letters(text: &str) -> String {
-    text.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
+    folded(text).replace(|c: char| !c.is_alphanumeric(), "")
+}
+
+/// macOS writes an accent apart from its letter.
+fn folded(text: &str) -> String {
+    text.nfc().flat_map(char::to_lowercase).collect()
 }

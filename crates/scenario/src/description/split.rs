@@ -3,11 +3,12 @@
 use nom::branch::alt;
 use nom::bytes::complete::{tag, tag_no_case, take_while_m_n};
 use nom::character::complete::{one_of, space0, space1};
-use nom::combinator::{not, opt, recognize};
+use nom::combinator::{fail, not, opt, recognize};
 use nom::multi::many1_count;
 use nom::{IResult, Parser};
 
-use super::grammar::{begins_an_action, quoted};
+use super::grammar::quoted;
+use super::verbs::{Predicate, Verb, begins_an_action};
 
 const ABBREVIATIONS: [&str; 6] = ["e.g", "i.e", "etc", "vs", "approx", "no"];
 
@@ -36,17 +37,20 @@ fn paragraphs(text: &str) -> Vec<Paragraph> {
     let (mut all, mut may_go_on) = (Vec::<Paragraph>::new(), false);
     for (line, content) in (1..).zip(text.lines()) {
         let content = content.replace(['\u{a0}', '\u{202f}', '\t'], " ");
-        let content = content.replace(['\u{200b}', '\u{feff}'], "");
+        let content = content.replace(['\0', '\u{200b}', '\u{feff}'], "");
         let content = content.trim_start_matches(['>', ' ']).trim_end();
-        let is_heading = content.starts_with("```") || content.starts_with('#');
-        let (words, marker) = opt(marker).parse(content).unwrap_or((content, None));
+        let is_heading = content.starts_with("```")
+            || content.starts_with('#') && content.trim_start_matches('#').starts_with(' ');
+        let (words, marker) =
+            opt(alt((odd_marker, marker))).parse(content).unwrap_or((content, None));
         if words.is_empty() || is_heading {
             may_go_on = false;
             continue;
         }
         let goes_on = |last: &&mut Paragraph| {
             let is_cut = last.in_quotes || ends_in_mid_sentence(&last.text);
-            may_go_on && marker.is_none() && (is_cut || !begins_an_action(words))
+            let is_whole = words.starts_with(char::is_uppercase) || begins_an_action(words);
+            may_go_on && marker.is_none() && !starts_a_sentence(words) && (is_cut || !is_whole)
         };
         let paragraph = match all.last_mut().filter(goes_on) {
             Some(last) => {
@@ -72,8 +76,8 @@ fn paragraphs(text: &str) -> Vec<Paragraph> {
 
 fn ends_in_mid_sentence(text: &str) -> bool {
     let last = text.rsplit(' ').next().unwrap_or_default();
-    let words = ["the", "a", "an", "and", "then", "long", "double", "to", "on", "in", "into"];
-    last == "I" || last.ends_with(',') || words.contains(&last)
+    let mut words = "I the a an my and then long double to on in into of at with from".split(' ');
+    last.ends_with(',') || words.any(|word| word == last)
 }
 
 /// `1.`, `2)`, `(3)`, `Step 4:`, a bullet, or a bullet with a box to tick.
@@ -85,6 +89,22 @@ fn marker(line: &str) -> IResult<&str, &str> {
     let bullet = (one_of("-*+•–—·"), space1, tick);
     let one = alt((recognize(number), recognize(step), recognize(bullet)));
     recognize(many1_count((one, space0))).parse(line)
+}
+
+/// Whatever comes before a capitalised verb and has at most one letter: `a)`, `1.2`, `#3 -`, `◦`.
+fn odd_marker(line: &str) -> IResult<&str, &str> {
+    let ends = line.match_indices(' ').take(2).map(|(at, _)| line.split_at(at + 1));
+    let is_marker = |&(marker, rest): &(&str, &str)| {
+        marker.len() <= 12
+            && marker.matches(char::is_alphabetic).count() <= 1
+            && !marker.contains(['I', '"', '“', '”'])
+            && !marker.ends_with(", ")
+            && starts_a_sentence(rest)
+    };
+    match ends.into_iter().find(is_marker) {
+        Some((marker, rest)) => Ok((rest, marker)),
+        None => fail().parse(line),
+    }
 }
 
 /// Each clause with its offset. Nothing inside quotes ends one.
@@ -133,9 +153,13 @@ fn separator(before: &str, rest: &str) -> Option<usize> {
     }
     let joints = [", and ", " and ", ", ", " -> ", " → ", " then "];
     let joint = joints.iter().find(|joint| rest.starts_with(**joint))?;
-    // "Press and hold" is one verb, and so is "Leave the app and return".
     let after = &rest[joint.len()..];
-    let is_half = *joint == " and " && ["hold", "held"].iter().any(|it| after.starts_with(it));
-    (!is_half && begins_an_action(after) && begins_an_action(before.trim_start()))
-        .then_some(joint.len())
+    let first = Predicate::of(before.trim_start()).filter(|_| begins_an_action(after))?;
+    let word = after.split(' ').next().unwrap_or_default();
+    // "Press and hold" is one action, and so is "Leave the app and go back".
+    let is_half = first.after.is_empty() && ["hold", "held"].iter().any(|it| word.starts_with(it))
+        || first.verb == Verb::Leave && Predicate::of(after).is_some_and(|it| it.verb == Verb::Go);
+    // As in: Tap “History” -> opens the list.
+    let is_result = joint.contains(['>', '→']) && word.ends_with('s') && !word.ends_with("ss");
+    (!is_half && !is_result).then_some(joint.len())
 }

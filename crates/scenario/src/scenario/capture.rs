@@ -7,6 +7,7 @@ use crate::{Description, Error, Scenario};
 
 impl Scenario {
     /// Replays the script while tracing, and keeps the calls, the app's version and any crash.
+    /// The session's secrets are hidden in the description and the title.
     ///
     /// A touch at pixels becomes one on the widget that it landed on, where that has a label. What
     /// is typed at the pixels of a password field becomes the secret `password`, and the raw events,
@@ -14,35 +15,43 @@ impl Scenario {
     ///
     /// # Errors
     ///
-    /// [`Untraceable`](reenact_replay::Error::Untraceable) for an app that is not debuggable, and
-    /// [`Error::Stopped`] if the replay does not get through.
+    /// [`Untraceable`](reenact_replay::Error::Untraceable) for an app that is not debuggable,
+    /// [`Error::Stopped`] if the replay does not get through, and [`Error::Mismatch`] if a touch
+    /// lands on another widget than its sentence names.
     pub fn capture(self, session: &mut Session, observer: &dyn Observer) -> Result<Self, Error> {
         let (replay, profile) = session.profile(&self.script, observer)?;
         check_end(self.script.steps(), &replay, profile.steps().len())?;
         let mut script = by_widgets(self.script.clone(), &replay);
-        if let Some(crash) = replay.crash()
-            && !script.crash().is_some_and(|known| known.is_same(crash))
-        {
-            script = script.with_crash(crash.clone());
-        }
+        script = match replay.crash() {
+            Some(crash) if script.crash().is_some_and(|known| known.is_same(crash)) => script,
+            Some(crash) => script.with_crash(crash.clone()),
+            // One clean replay says little of a flaky crash.
+            None if script.replays_needed() > 1 => script,
+            None => script.without_crash(),
+        };
         if script.set_up().is_empty() {
             script = script.with_set_up(session.set_up().to_vec());
         }
-        let mut pairs = self.script.steps().iter().zip(script.steps());
-        let has_new_secret = pairs.any(|(before, after)| before.action() != after.action());
-        if has_new_secret {
-            script = script.with_events("", []);
+        let mut secrets = session.secrets().clone();
+        for (before, after) in self.script.steps().iter().zip(script.clone().steps()) {
+            if let (Action::Type { text, .. }, true) =
+                (before.action(), before.action() != after.action())
+            {
+                secrets = secrets.with(text, text);
+                script = script.with_events("", []);
+            }
         }
-        let mut captured = Self::new(script).with_profile(profile);
-        captured.app_version = session.device().app().version().map(str::to_owned);
-        if self.description != Description::of_steps(self.script.steps()) {
-            // Unless there is something to hide, an edit that no longer fits is its author's business.
-            captured = match captured.clone().with_description(self.description.clone()) {
-                Err(_) if !has_new_secret => Self { description: self.description, ..captured },
-                worded => worded.unwrap_or(captured),
-            };
-        }
-        Ok(Self { title: self.title, ..captured })
+        let app_version = session.device().app().version().map(str::to_owned);
+        let captured = Self { title: self.title, app_version, profile, ..Self::new(script) };
+        let captured = if self.description == Description::of_steps(self.script.steps()) {
+            captured
+        } else if self.description.link(self.script.steps()).is_ok() {
+            // Only now do touches at pixels have labels to compare.
+            captured.with_description(self.description)?
+        } else {
+            Self { description: self.description, ..captured }
+        };
+        Ok(captured.hiding(&secrets))
     }
 }
 

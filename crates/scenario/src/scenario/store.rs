@@ -30,27 +30,31 @@ impl Scenario {
         ["scenario.json", "description.txt", "script.json", "profile"];
 
     pub(crate) fn load(folder: &Path) -> Result<Self, Error> {
-        let [about, description, script, profile] = Self::FILES.map(|name| folder.join(name));
+        let untraced = Self::load_untraced(folder)?;
+        Ok(untraced.with_profile(Profile::load(folder.join(Self::FILES[3]))?))
+    }
+
+    pub(crate) fn load_untraced(folder: &Path) -> Result<Self, Error> {
+        let [about, description, script, _] = Self::FILES.map(|name| folder.join(name));
         let About { title, app_version } = FORMAT.load(about)?;
+        let plain = Self { app_version, ..Self::new(Script::load(script)?).with_title(title) };
+        if !description.exists() {
+            return Ok(plain);
+        }
         // One that was written from the steps may be as long as they are.
         let text = reenact_files::read(&description, Script::MAX_BYTES)?;
         let text = reenact_files::decode(&text).map_err(|error| error.in_file(&description))?;
-        let (script, profile) = (Script::load(script)?, Profile::load(profile)?);
-        let stored = Self {
-            title: Some(title),
-            app_version,
-            description: Description::of_text(&text),
-            script,
-            profile,
-        };
+        if text == plain.description.text() {
+            return Ok(plain);
+        }
         // The script has the sentences too, so an edit that no longer fits costs nothing.
-        Ok(match stored.description.link(stored.script.steps()) {
-            Ok(_) => stored.reworded()?,
-            Err(_) => stored,
-        })
+        let description = Description::of_text(&text);
+        Ok(plain
+            .clone()
+            .with_description(description.clone())
+            .unwrap_or(Self { description, ..plain }))
     }
 
-    /// `scenario.json` comes first, so that a folder of a newer version is left as it is.
     pub(crate) fn save(&self, folder: &Path) -> Result<(), Error> {
         let [about, description, script, profile] = Self::FILES.map(|name| folder.join(name));
         FORMAT.save(

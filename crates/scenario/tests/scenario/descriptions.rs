@@ -136,6 +136,7 @@ fn sentences_link_to_steps() {
     check_links("Tap “+” twice\nIt shows 2", &[tap("More"), tap("More")], &[1, 1]);
     check_links("Scroll down\nSwipe up", &[scroll.clone(), scroll.clone()], &[1, 2]);
     check_links("Scroll down\nTap it", &[scroll.clone(), scroll, tap("Row")], &[1, 1, 2]);
+    check_links("Type “cafe\u{301}” in “Cafe\u{301}”.\0", &[typing("Café", "café")], &[1]);
     check_links("Go back", &[tap("Navigate up")], &[1]);
 }
 
@@ -161,8 +162,83 @@ fn steps_take_their_sentences_and_a_secret_stays_out() {
     let script = Script::new("org.app", vec![secret, tap("Go")]);
     let scenario = Scenario::new(script).with_description(told.unwrap()).unwrap();
     let sentences: Vec<_> = scenario.script().steps().iter().map(Step::description).collect();
-    assert_eq!(sentences, ["I typed “••••” as the password", "Pressed “Go”"]);
+    assert_eq!(sentences, ["Type your password into “Password”", "Pressed “Go”"]);
     assert!(!scenario.description().text().contains("hunter2"));
+}
+
+#[test]
+fn everyday_wording_fits() {
+    let history = "I am tapping “History”|She taps History|I'll tap it|I've clicked “History”|User should tap “History”|\
+        When I tap “History”|Launch the app and tap “History”|Start Splitter then tap “History”|\
+        On the home screen tap “History”|Steps to reproduce: tap “History”|Open Splitter\nTap “History”|\
+        Open the “History” page in the app|Tap “History” -> opens the list|Tap “History”, it crashes 3 times out of 5|\
+        Type: bug\nTap “History”\nCheck the list is shown\nCheck if it is sorted\nScroll position is kept|\
+        a) Tap it|1 - Tap it|1\tTap it|1.1 Tap it|#1 Tap it|◦ Tap it|\u{f0b7}\tTap it|o\tTap it|Tap the row that is red";
+    let amount = "Type in the amount “12”|Fill “Bill amount” with 12|enter 12 as the “Bill amount”|\
+        Enter “Bill amount”: “12”|In the “amount” field, type “12”";
+    let cases = [
+        (history, vec![tap("History")]),
+        (amount, vec![typing("Bill amount", "12")]),
+        (
+            "Tap Sign in\nTap Sync now|Tap it on my 6\" phone\nTap it|Double-taps it",
+            vec![tap("Sign in"), tap("Sync now")],
+        ),
+        (
+            "Long-taps it|Presses and holds it",
+            vec![Step::on(Action::LongPress, Selector::by_id("row"))],
+        ),
+        (
+            "Turn on “Dark theme”|Toggle dark mode on",
+            vec![Step::new(Action::DarkMode { on: true })],
+        ),
+        ("Turn off the internet|Disable network", vec![Step::new(Action::Offline { on: true })]),
+        ("Turn the phone", vec![Step::new(Action::Rotate { orientation: Orientation::Landscape })]),
+        ("Open “app://a”", vec![Step::new(Action::OpenLink { url: "app://a".into() })]),
+        ("Leaves the app|Leave the app and go back", vec![Step::new(Action::Background)]),
+    ];
+    for (texts, steps) in cases {
+        for text in texts.split('|') {
+            let linked = Description::parse(text).unwrap().link(&steps).map(drop);
+            assert_eq!(linked, Ok(()), "{text}");
+        }
+    }
+}
+
+#[test]
+fn words_that_only_look_right_do_not_fit() {
+    let cases = [
+        ("Tap “Delete History”|Tap “story”|Poke it", tap("History")),
+        ("Type “2”|In the “Tip” field, type “12”|Clear it", typing("Bill amount", "12")),
+        ("Tap “Feedback”|Tap “Back up now”", Step::new(Action::Key { key: Key::BACK })),
+    ];
+    for (texts, step) in cases {
+        for text in texts.split('|') {
+            assert!(
+                Description::parse(text).unwrap().link(std::slice::from_ref(&step)).is_err(),
+                "{text}"
+            );
+        }
+    }
+    let unknown = Description::parse("\nPoke it").unwrap().link(&[tap("A")]).unwrap_err();
+    assert!(unknown.to_string().contains("line 2 has no verb"));
+}
+
+#[test]
+fn a_sentence_that_nothing_checked_is_shown_with_its_step() {
+    let told = Description::parse(
+        "1. Tap History\nExpected: a list\n2. Tap Friends\n3. type 99 as the amount",
+    )
+    .unwrap();
+    let script =
+        Script::new("org.app", vec![tap("History"), tap("Groceries"), typing("Amount", "12")]);
+    let scenario = Scenario::new(script).with_description(told).unwrap();
+    let sentences: Vec<_> = scenario.script().steps().iter().map(Step::description).collect();
+    let expected = [
+        "Tap “History”",
+        "Tap Friends (Tap “Groceries”)",
+        "Type 99 as the amount (Type “12” into “Amount”)",
+    ];
+    assert_eq!(sentences, expected);
 }
 
 fn any_step() -> impl Strategy<Value = Step> {

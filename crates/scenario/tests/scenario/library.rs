@@ -52,7 +52,7 @@ fn the_index_follows_the_folder_and_mends_itself() {
 fn one_damaged_scenario_loses_no_other() {
     for (file, content, cause) in [
         ("profile", "RNCTPROF\x01\0\0\0abcdef", "checksum"),
-        ("script.json", "<<<<<<< HEAD", "script.json"),
+        ("script.json", "<<<<<<< HEAD", "merge conflict"),
         ("scenario.json", r#"{"format": "scenario", "version": 2}"#, "upgrade reenact"),
     ] {
         let (folder, names) = library_of(2);
@@ -95,13 +95,18 @@ fn writers_at_once_lose_nothing() {
 #[test]
 fn an_edited_description_rewords_the_steps_unless_it_no_longer_fits() {
     let (folder, names) = library_of(1);
-    let library = Library::open(folder.path()).unwrap();
+    let mut library = Library::open(folder.path()).unwrap();
     let first_step = |text: &str| {
         fs::write(library.path(&names[0]).join("description.txt"), text).unwrap();
         library.load(&names[0]).unwrap().script().steps()[0].description().to_owned()
     };
-    assert_eq!(first_step("I opened the menu.\r\nI chose a page.\r\n"), "I opened the menu");
+    assert_eq!(
+        first_step("I opened the menu.\r\nI chose a page.\r\n"),
+        "I opened the menu (Tap “Main”)"
+    );
     assert_eq!(first_step("I swiped."), "Tap “Main”");
+    library.add(&scenario("Use 0", &["Main", "Main>Page0"])).unwrap();
+    assert_eq!(library.load(&names[0]).unwrap().description().text(), "I swiped.\n");
 }
 
 #[test]

@@ -41,7 +41,7 @@ fn sentences_events_and_calls_are_linked_step_by_step() {
         "I touched the “History” button. I touched the “Search” text field. I typed “ski” in it.";
     let scenario = lift(&["History", "Search", "3"], Some(text)).unwrap();
     let (script, profile) = (scenario.script(), scenario.profile());
-    assert_eq!(script.steps()[1].description(), "I typed “ski” in it");
+    assert_eq!(script.steps()[1].description(), "I typed “ski” in it (Type “ski” into “Search”)");
     assert_eq!(script.steps()[1].action(), &Action::type_text("ski"));
     let typing = script.event_times(1).unwrap();
     assert!(typing.start < Duration::from_secs(1) && typing.end > Duration::from_secs(4));
@@ -84,6 +84,38 @@ fn a_password_in_a_bare_log_becomes_a_secret() {
     let mut session =
         Session::new(Demo::sound()).with_secrets(Secrets::new().with("password", "x"));
     assert_eq!(session.replay(scenario.script(), &()).unwrap().verdict(), Verdict::NoCrash);
+}
+
+#[test]
+fn what_the_touches_do_not_settle_is_refused() {
+    let wrong = lift(&["History"], Some("Tap “Delete account”")).unwrap_err().to_string();
+    assert!(wrong.ends_with("step 1 is: Tap “History”"), "{wrong}");
+    let text = "Tap “Account”\nTap “Email”\nType “a@b”\nTap “Password”\nType “Abc”";
+    let doubt = lift(&["Account", "Email", "3", "Password", "4"], Some(text)).unwrap_err();
+    assert!(doubt.to_string().contains("spare touches"), "{doubt}");
+}
+
+#[test]
+fn a_known_secret_is_hidden_wherever_it_was_written() {
+    let secret =
+        Step::on(Action::type_secret("password"), reenact_ui::Selector::by_label("Password"));
+    let mut session =
+        Session::new(Demo::sound()).with_secrets(Secrets::new().with("password", "hunter2"));
+    let told =
+        Description::parse("Tap “Account” to use hunter2\nType the password hunter2").unwrap();
+    let scenario =
+        Scenario::new(session.script(vec![tap("Account"), secret])).with_description(told);
+    let captured = scenario.unwrap().with_title("With hunter2").capture(&mut session, &()).unwrap();
+    assert!(!format!("{captured:?}").contains("hunter2"));
+}
+
+#[test]
+fn a_crash_that_is_fixed_is_forgotten() {
+    let mut faulty = Session::new(Demo::new());
+    let script = faulty.script(demo::crashes()[1].solution().to_vec());
+    let before = Scenario::new(script).capture(&mut faulty, &()).unwrap();
+    let after = before.clone().capture(&mut Session::new(Demo::sound()), &()).unwrap();
+    assert!(before.script().crash().is_some() && after.script().crash().is_none());
 }
 
 #[test]

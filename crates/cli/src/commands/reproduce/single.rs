@@ -9,12 +9,17 @@ use reenact::report::{Report, shell_command};
 
 use super::flags::SearchFlags;
 use crate::commands::crash::warn_of_doubts;
+use crate::equipment::Equipment;
 use crate::exit::Answer;
 use crate::output::Output;
 use crate::progress::Spinner;
 
-pub(super) fn run(crash: Crash, flags: &SearchFlags, output: &Output) -> anyhow::Result<Answer> {
-    let equipment = flags.equipment()?;
+pub(super) fn run(
+    crash: Crash,
+    flags: &SearchFlags,
+    equipment: Equipment,
+    output: &Output,
+) -> anyhow::Result<Answer> {
     let mapping = equipment.mapping.as_deref();
     warn_of_doubts(&crash, mapping, output);
     let crash = mapping.map(|mapping| mapping.retrace(&crash)).unwrap_or(crash);

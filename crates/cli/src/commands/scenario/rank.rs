@@ -27,8 +27,8 @@ pub(crate) struct Flags {
     #[arg(long)]
     package: Option<String>,
     /// How many candidates to show
-    #[arg(long, value_name = "N", default_value_t = 5)]
-    top: usize,
+    #[arg(long, value_name = "N", default_value_t = 5, value_parser = clap::value_parser!(u32).range(1..))]
+    top: u32,
     #[command(flatten)]
     scorer: ScorerFlags,
 }
@@ -60,6 +60,10 @@ impl ScorerFlags {
             self.threshold.is_none_or(|it| (0.0..=1.0).contains(&it)),
             "--threshold is from 0 to 1"
         );
+        ensure!(
+            self.frames.unwrap_or(5) >= self.shared.unwrap_or(1).max(1),
+            "--frames is at least 1, and at least --shared"
+        );
         let paper = self.frames.into_iter().fold(Paper::new(), Paper::with_frames);
         let paper = self.shared.into_iter().fold(paper, Paper::with_shared);
         Ok(Box::new(self.threshold.into_iter().fold(paper, Paper::with_threshold)))
@@ -77,7 +81,7 @@ impl Flags {
         let crash = mapping.map(|mapping| mapping.retrace(&crash)).unwrap_or(crash);
         let library = self.library.open_existing(output)?;
         let stack = Stack::of(&crash, &self.app(&crash, &library)?);
-        let ranking = library.rank(&stack, &scorer, self.top);
+        let ranking = library.rank(&stack, &scorer, self.top as usize);
         for damage in &ranking.damaged {
             output
                 .warn(format_args!("passing over the scenario {}: {}", damage.name, damage.error));

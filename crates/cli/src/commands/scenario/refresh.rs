@@ -1,6 +1,6 @@
 //! `reenact scenario refresh`
 
-use anyhow::ensure;
+use anyhow::Context;
 use reenact::replay;
 use reenact::scenario::Error;
 use serde_json::json;
@@ -15,7 +15,8 @@ use crate::progress::Spinner;
 
 #[derive(clap::Args)]
 pub(crate) struct Flags {
-    /// Their names, or how those begin [default: all that were traced on another version]
+    /// Their names, or how those begin [default: all that were traced on another version, or whose
+    /// profile is damaged]
     names: Vec<String>,
     /// Also those that were traced on this version
     #[arg(long, conflicts_with = "names")]
@@ -29,11 +30,14 @@ pub(crate) struct Flags {
 impl Flags {
     pub(super) fn run(self, output: &Output) -> anyhow::Result<Answer> {
         let (equipment, mut library) = (self.app.equipment()?, self.library.open_existing(output)?);
-        ensure!(!library.entries().is_empty(), "the library has no scenario");
         let named = self.names.iter().map(|start| full_name(&library, start));
         let mut names = named.collect::<anyhow::Result<Vec<_>>>()?;
-        let first =
-            library.load(names.first().map_or(library.entries()[0].name(), String::as_str))?;
+        let mendable = library.damaged().iter().map(|damage| damage.name.clone());
+        let mendable: Vec<_> =
+            mendable.filter(|name| library.load_untraced(name).is_ok()).collect();
+        let known = library.entries().iter().map(|entry| entry.name());
+        let first = names.iter().chain(&mendable).map(String::as_str).chain(known).next();
+        let first = library.load_untraced(first.context("the library has no scenario")?)?;
         interrupt::catch();
         let device = self.app.devices.open(Some(first.script().package()), output)?.swap_remove(0);
         if names.is_empty() {
@@ -41,14 +45,14 @@ impl Flags {
             let own = library.entries().iter().filter(|entry| entry.package() == app.package());
             let due =
                 own.filter(|it| self.all || it.methods() == 0 || it.app_version() != app.version());
-            names.extend(due.map(|entry| entry.name().to_owned()));
+            names.extend(due.map(|entry| entry.name().to_owned()).chain(mendable));
         }
         let mut session = equipment.session(device);
         let spinner = Spinner::start("Launching the app", output);
         let (mut refreshed, mut failed) = (Vec::new(), Vec::new());
         for name in names {
             spinner.show(|| format!("Tracing {name}"));
-            let scenario = library.load(&name)?;
+            let scenario = library.load_untraced(&name)?;
             session = with_secrets_of(scenario.script(), session);
             match scenario.capture(&mut session, &spinner) {
                 Ok(scenario) => {
@@ -58,6 +62,7 @@ impl Flags {
                 }
                 Err(
                     error @ (Error::Stopped { .. }
+                    | Error::Mismatch(_)
                     | Error::Replay(replay::Error::MissingSecret { .. })),
                 ) => {
                     spinner.note(format_args!("{name} is left as it was: {error}"));

@@ -21,7 +21,7 @@ pub(crate) struct Flags {
     /// The form to write
     #[arg(long, value_enum, default_value = "program")]
     to: Form,
-    /// Shorten pauses: to at most `500ms` or `2s`, or by a factor such as `4x`
+    /// Shorten pauses: to at most `500ms` or `2s`, or by a factor such as `4x` [with no value: 1s]
     #[arg(long, num_args = 0..=1, default_missing_value = "1s")]
     warp: Option<Warp>,
     /// Retarget to the device in this `getevent -p` listing

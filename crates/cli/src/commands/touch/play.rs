@@ -22,7 +22,7 @@ pub(crate) struct Flags {
     /// Take this route instead of the best one that the phone allows
     #[arg(long, value_enum)]
     route: Option<RouteName>,
-    /// Shorten pauses: to at most `500ms` or `2s`, or by a factor such as `4x`
+    /// Shorten pauses: to at most `500ms` or `2s`, or by a factor such as `4x` [with no value: 1s]
     #[arg(long, num_args = 0..=1, default_missing_value = "1s")]
     warp: Option<Warp>,
     #[command(flatten)]
