@@ -6,6 +6,15 @@
 //! - [`demo`] is a bill splitter with real state and planted faults.
 //! - [`Unreliable`] makes any device slow, or makes it drop taps and show half-drawn screens.
 //! - [`phone`] puts any of them behind the protocols that real phones speak.
+//!
+//! ```
+//! use reenact_device::Device;
+//! use reenact_sim::demo::Demo;
+//!
+//! let seen = Demo::new().restart()?;
+//! assert!(seen.screen().widgets().any(|widget| widget.text() == "Split a bill"));
+//! # Ok::<(), reenact_device::Error>(())
+//! ```
 
 mod case;
 pub mod demo;

@@ -2,6 +2,7 @@
 
 use std::fs;
 use std::path::Path;
+use std::process::Stdio;
 
 use reenact::replay::Script;
 use reenact::sim::demo::{self, Demo};
@@ -119,6 +120,59 @@ fn a_recording_joins_the_library_or_is_kept_for_another_try() {
     fs::write(folder.path().join("touch.log"), events).unwrap();
     let bare = run(folder.path(), "scenario add touch.log --device sim:demo", 0);
     assert_eq!(bare["steps"][0]["description"], "Tap “History”");
+}
+
+#[test]
+#[ignore = "needs `script`, for a terminal"]
+fn real_terminal_offers_to_play_back_and_to_record_again() {
+    let (folder, phone) = (folder(), phone().start());
+    let record = "\"$BINARY\" scenario record --package org.example.splitter --clear-data --timeout 1s --description told.txt";
+    let mut terminal = assert_cmd::Command::new("script");
+    terminal
+        .current_dir(folder.path())
+        .args(["-qec", record, "/dev/null"])
+        .write_stdin("p\nr\nk\n");
+    terminal.env("BINARY", env!("CARGO_BIN_EXE_reenact")).env_remove("ADB_SERVER_SOCKET");
+    terminal.env("ANDROID_ADB_SERVER_PORT", phone.listen_as_server(0).unwrap().to_string());
+    let shown =
+        String::from_utf8_lossy(&terminal.assert().success().get_output().stdout).into_owned();
+    assert_eq!(
+        (shown.matches("[r]ecord again").count(), shown.matches("Use the app").count()),
+        (3, 2)
+    );
+    // Once to play it back, and once to trace it.
+    assert_eq!(phone.scripts().iter().filter(|script| script.contains("input tap")).count(), 2);
+    assert_eq!(run(folder.path(), "scenario show history", 0)["description"], "1. Tap “History”\n");
+}
+
+#[test]
+fn a_kill_among_the_writes_leaves_only_whole_scenarios() {
+    let folder = folder();
+    let stored =
+        || fs::read_dir(folder.path().join("library/scenarios")).map_or(0, Iterator::count);
+    let mut command = std::process::Command::new(env!("CARGO_BIN_EXE_reenact"));
+    command.current_dir(folder.path()).args([
+        "scenario",
+        "explore",
+        "--device",
+        "sim:demo",
+        "--max-actions",
+        "60",
+    ]);
+    let mut writer = command.stderr(Stdio::null()).stdout(Stdio::null()).spawn().unwrap();
+    let is_writing = || {
+        let mut cache = fs::read_dir(folder.path().join("library/.cache")).into_iter().flatten();
+        cache.any(|it| it.unwrap().file_name().to_string_lossy().starts_with("draft"))
+    };
+    while (stored() < 2 || !is_writing()) && writer.try_wait().unwrap().is_none() {
+        std::thread::yield_now();
+    }
+    writer.kill().and_then(|()| writer.wait()).unwrap();
+    let listed = run(folder.path(), "scenario list", 0);
+    assert_eq!(
+        (listed["scenarios"].as_array().unwrap().len(), &listed["damaged"]),
+        (stored(), &json!([]))
+    );
 }
 
 #[test]
