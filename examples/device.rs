@@ -5,7 +5,8 @@ use reenact::explore::Reproducer;
 use reenact::replay::Session;
 use reenact::ui::{Flag, Key, Rect, Screen, View};
 
-const TRACE: &str = "java.lang.IllegalStateException: no database
+const TRACE: &str = "FATAL EXCEPTION: main
+java.lang.IllegalStateException: no database
 \tat org.example.tiny.Settings.onResetClicked(Settings.java:21)
 \tat android.view.View.performClick(View.java:7506)
 ";
@@ -32,7 +33,7 @@ impl Device for Tiny {
 
     fn perform(&mut self, input: &Input) -> Result<Observation, Error> {
         match input {
-            // A device hands over its log, with each crash once.
+            // A device hands over its log, with each crash once, marked as fatal.
             Input::Tap(at) if BUTTON.contains(*at) && self.in_settings => {
                 return Ok(self.observe()?.with_log(TRACE));
             }
