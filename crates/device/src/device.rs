@@ -118,7 +118,8 @@ impl Observation {
     }
 
     /// The logcat lines of each crash or ANR of the app's own processes since the last
-    /// observation. A crash is given whole and once. Empty where there was none.
+    /// observation. A crash is given whole and once, with what marks it as fatal, such as its
+    /// `FATAL EXCEPTION` line. Empty where there was none.
     pub fn log(&self) -> &str {
         &self.log
     }
