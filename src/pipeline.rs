@@ -107,11 +107,7 @@ impl Pipeline {
             warn(format!("passing over the scenario {}: {}", damage.name, damage.error));
         }
         let scripts = ranking.candidates.iter().map(|candidate| candidate.scenario.script());
-        let steps: Vec<_> = scripts.flat_map(|it| it.set_up().iter().chain(it.steps())).collect();
-        let with_secrets = |session: Session| {
-            let secrets = session.secrets().clone().with_environment(steps.iter().copied());
-            session.with_secrets(secrets)
-        };
+        let with_secrets = |session| scripts.clone().fold(session, Session::with_secrets_of);
         self.sessions = self.sessions.drain(..).map(with_secrets).collect();
         let has_set_up = !self.sessions[0].set_up().is_empty();
         self.reproducer.set_leads(leads::choose(&ranking.candidates, self.candidates, has_set_up));

@@ -111,17 +111,14 @@ impl Survey {
         // Crashes and long ways first, since they pass through the short ones.
         finds.sort_by_key(|(aim, ways)| Reverse((matches!(aim, Aim::Crash(_)), ways[0].len())));
         let mut added = Vec::new();
-        let usable = (0..sessions.len()).find(|&device| !search.is_lost(device));
-        for ((aim, ways), device) in finds.into_iter().zip(usable.into_iter().cycle()) {
+        let mut usable = sessions.iter_mut().enumerate().filter(|it| !search.is_lost(it.0));
+        let mut usable = usable.next().map(|(_, session)| session);
+        for (aim, ways) in finds {
+            let Some(session) = &mut usable else { break };
             if aim.is_known(&known, &library) {
                 continue;
             }
-            match capture(
-                ways,
-                |scenario| aim.is_met(scenario, &known),
-                &mut sessions[device],
-                observer,
-            ) {
+            match capture(ways, |scenario| aim.is_met(scenario, &known), session, observer) {
                 Ok(Some(scenario)) => {
                     known.extend(scenario.profile().methods().iter().cloned());
                     added.push(library.add(&scenario)?);
@@ -132,8 +129,7 @@ impl Survey {
                     break;
                 }
                 Err(reenact_scenario::Error::Replay(reenact_replay::Error::Device(error))) => {
-                    observer
-                        .progress(Progress::DeviceLost(sessions[device].device().name(), &error));
+                    observer.progress(Progress::DeviceLost(session.device().name(), &error));
                     ending = Miss::DeviceLost;
                     break;
                 }

@@ -35,9 +35,7 @@ pub(super) fn choose(candidates: &[Candidate], most: usize, has_set_up: bool) ->
 /// Whether they do the same, in whatever words.
 pub(super) fn are_alike(a: &[Step], b: &[Step]) -> bool {
     let is_same = |(a, b): (&Step, &Step)| {
-        a.action() == b.action()
-            && a.selector() == b.selector()
-            && (a.selector().is_some() || a.point() == b.point())
+        a.is_same_move(b) && (a.selector().is_some() || a.point() == b.point())
     };
     a.len() == b.len() && a.iter().zip(b).all(is_same)
 }

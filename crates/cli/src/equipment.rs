@@ -6,7 +6,7 @@ use std::sync::Arc;
 use reenact::crash::Mapping;
 use reenact::device::Device;
 use reenact::explore::Config;
-use reenact::replay::{Script, Session};
+use reenact::replay::Session;
 
 /// Both files are read before any device is opened.
 pub(crate) struct Equipment {
@@ -26,11 +26,4 @@ impl Equipment {
             .cloned()
             .fold(self.config.equip(Session::new(device)), Session::with_mapping)
     }
-}
-
-/// Adds the secrets that a script types, from the environment.
-pub(crate) fn with_secrets_of(script: &Script, session: Session) -> Session {
-    let steps = script.set_up().iter().chain(script.steps());
-    let secrets = session.secrets().clone().with_environment(steps);
-    session.with_secrets(secrets)
 }

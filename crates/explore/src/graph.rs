@@ -55,7 +55,7 @@ impl AppGraph {
         let nodes: Vec<_> = other.screens().map(|screen| self.node(&Sight::of(screen))).collect();
         let is_new = |edge: &petgraph::graph::EdgeReference<'_, Edge>| {
             let mut known = self.graph.edges(nodes[edge.source().index()]);
-            !known.any(|known| same_move(&known.weight().step, &edge.weight().step))
+            !known.any(|known| known.weight().step.is_same_move(&edge.weight().step))
         };
         for edge in other.graph.edge_references().filter(is_new).collect::<Vec<_>>() {
             let (from, to) = (nodes[edge.source().index()], nodes[edge.target().index()]);
@@ -71,7 +71,7 @@ impl AppGraph {
     pub(crate) fn note(&mut self, before: &Sight, step: &Step, after: &Sight) {
         let (from, to) = (self.node(before), self.node(after));
         let alike: Vec<_> = (self.graph.edges(from))
-            .filter(|edge| same_move(&edge.weight().step, step))
+            .filter(|edge| edge.weight().step.is_same_move(step))
             .map(|edge| (edge.id(), edge.target(), edge.weight().fresh))
             .collect();
         if alike.iter().any(|&(_, target, fresh)| fresh && target == to) {
@@ -94,8 +94,4 @@ impl AppGraph {
     fn find(&self, screen: &Screen) -> Option<NodeIndex> {
         self.places.get(&Sight::of(screen).place).copied()
     }
-}
-
-fn same_move(a: &Step, b: &Step) -> bool {
-    a.action() == b.action() && a.selector() == b.selector()
 }

@@ -19,9 +19,7 @@ impl Lead {
     pub(crate) fn reword(&self, steps: &mut [Step]) {
         let mut rest = &self.steps[..];
         for step in steps {
-            let same =
-                |own: &Step| own.action() == step.action() && own.selector() == step.selector();
-            if let Some(place) = rest.iter().position(same) {
+            if let Some(place) = rest.iter().position(|own| own.is_same_move(step)) {
                 *step = step.clone().with_description(rest[place].description());
                 rest = &rest[place + 1..];
             }

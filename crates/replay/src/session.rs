@@ -95,6 +95,14 @@ impl Session {
         &self.secrets
     }
 
+    /// Adds the secrets that a script types, [from the environment](Secrets::with_environment).
+    #[must_use]
+    pub fn with_secrets_of(self, script: &Script) -> Self {
+        let secrets =
+            self.secrets.clone().with_environment(script.set_up().iter().chain(script.steps()));
+        self.with_secrets(secrets)
+    }
+
     /// Actions and restarts so far.
     pub fn cost(&self) -> u64 {
         self.cost

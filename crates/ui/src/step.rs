@@ -82,6 +82,11 @@ impl Step {
         self.selector.as_deref()
     }
 
+    /// Whether both have one action and one selector, whatever their words and pixels.
+    pub fn is_same_move(&self, other: &Self) -> bool {
+        self.action == other.action && self.selector == other.selector
+    }
+
     /// The widget of `screen` that the step is done to.
     pub fn target<'a>(&self, screen: &'a Screen) -> Option<Widget<'a>> {
         match &self.selector {

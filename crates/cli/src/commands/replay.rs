@@ -11,7 +11,7 @@ use reenact::replay::{self, Script, Tally, Verdict};
 use serde::Serialize;
 
 use crate::devices::DeviceFlags;
-use crate::equipment::{Equipment, with_secrets_of};
+use crate::equipment::Equipment;
 use crate::exit::Answer;
 use crate::output::Output;
 use crate::progress::Spinner;
@@ -77,7 +77,7 @@ impl Replay {
                 script.package()
             ));
         }
-        let mut session = with_secrets_of(&script, equipment.session(device));
+        let mut session = equipment.session(device).with_secrets_of(&script);
         let cleared_data = session.device().supports(Capability::ClearData);
 
         let spinner = Spinner::start("Replaying", output);

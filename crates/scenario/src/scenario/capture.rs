@@ -72,8 +72,7 @@ fn by_widgets(script: Script, replay: &Replay) -> Script {
     // A replay may scroll between two of the script's steps.
     let mut done = replay.run().transitions();
     script.map_steps(|_, step| {
-        let is_it = |own: &Step| own.action() == step.action() && own.selector() == step.selector();
-        let screen = done.find(|(_, own, _)| is_it(own));
+        let screen = done.find(|(_, own, _)| own.is_same_move(&step));
         screen.and_then(|(screen, ..)| on_widget(&step, screen)).unwrap_or(step)
     })
 }

@@ -8,7 +8,7 @@ use reenact::scenario::{Description, Library, Scenario};
 use serde_json::json;
 
 use crate::devices::DeviceFlags;
-use crate::equipment::{Equipment, with_secrets_of};
+use crate::equipment::Equipment;
 use crate::input;
 use crate::output::Output;
 use crate::progress::Spinner;
@@ -62,7 +62,7 @@ pub(super) fn keep(
     library: &mut Library,
     output: &Output,
 ) -> anyhow::Result<()> {
-    let mut session = with_secrets_of(scenario.script(), session);
+    let mut session = session.with_secrets_of(scenario.script());
     let captured =
         scenario.capture(&mut session, &Spinner::start("Replaying with the profiler on", output));
     session.close().unwrap_or_else(|error| output.warn(error));

@@ -12,7 +12,7 @@ use reenact::scenario::{Library, Scenario};
 use super::LibraryFlag;
 use super::capture::{AppFlags, WordFlags, keep};
 use crate::commands::touch::{phone_serial, record_on};
-use crate::equipment::{Equipment, with_secrets_of};
+use crate::equipment::Equipment;
 use crate::exit::Answer;
 use crate::interrupt;
 use crate::output::Output;
@@ -107,7 +107,7 @@ impl Flags {
             output.note(&mismatch);
             match ask() {
                 Some('p') => {
-                    let mut session = with_secrets_of(script, session()?);
+                    let mut session = session()?.with_secrets_of(script);
                     session.replay(script, &Spinner::start("Replaying", output))?;
                     session.close()?;
                 }

@@ -7,7 +7,6 @@ use serde_json::json;
 
 use super::capture::{AppFlags, warn_of_trace};
 use super::{LibraryFlag, full_name};
-use crate::equipment::with_secrets_of;
 use crate::exit::Answer;
 use crate::interrupt;
 use crate::output::Output;
@@ -53,7 +52,7 @@ impl Flags {
         for name in names {
             spinner.show(|| format!("Tracing {name}"));
             let scenario = library.load_untraced(&name)?;
-            session = with_secrets_of(scenario.script(), session);
+            session = session.with_secrets_of(scenario.script());
             match scenario.capture(&mut session, &spinner) {
                 Ok(scenario) => {
                     warn_of_trace(&scenario, output);
