@@ -223,8 +223,8 @@ impl Crash {
         }
     }
 
-    /// Every frame of the app's process once, innermost first.
-    pub(crate) fn path(&self) -> Vec<&Frame> {
+    /// Every frame of the app's process once, from the root cause's innermost to the outermost.
+    pub fn path(&self) -> Vec<&Frame> {
         match self.kind {
             Kind::Java => path(self.local_chain()),
             _ => self.frames.iter().collect(),

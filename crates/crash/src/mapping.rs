@@ -181,6 +181,28 @@ impl Mapping {
         })
     }
 
+    /// The original name of a class, or `None` for one that the mapping lacks.
+    pub fn class(&self, class: &str) -> Option<String> {
+        self.tables().remap_class(class).map(Into::into)
+    }
+
+    /// The original frames of one line of the shrunk code, innermost first. There are several where
+    /// R8 inlined calls, and none where it made the method up.
+    ///
+    /// ```
+    /// let mapping = reenact_crash::Mapping::parse(b"
+    /// org.example.Bill -> a.a:
+    ///     1:1:void check():12:12 -> b
+    ///     1:1:int split(int):40 -> b
+    /// ")?;
+    /// let frames = mapping.frames("a.a", "b", 1);
+    /// assert_eq!((frames[0].method(), frames[1].line()), ("check", Some(40)));
+    /// # Ok::<(), reenact_crash::Error>(())
+    /// ```
+    pub fn frames(&self, class: &str, method: &str, line: u32) -> Vec<Frame> {
+        Walk::new(None).restore(&self.tables(), &Frame::java(class, method, None, Some(line)))
+    }
+
     /// Whether the mapping seems to be of the build that crashed.
     pub fn fits(&self, crash: &Crash) -> bool {
         self.misfit(crash).is_none()

@@ -1,0 +1,216 @@
+//! From a crash to what the user did.
+
+mod entries;
+mod fit;
+mod frames;
+mod inputs;
+mod messages;
+mod moments;
+
+use reenact_crash::{Clues, Crash};
+use serde::Serialize;
+
+pub use self::fit::{Fit, Mismatch};
+use self::frames::Located;
+use crate::code::distinct;
+use crate::map::{Cause, What, best};
+use crate::program::{ClassId, Role};
+use crate::{Guess, Link, Map};
+
+const MAX_TRIGGERS: usize = 8;
+/// How many pages in a row may open each other with nothing done.
+const MAX_OPENINGS: usize = 4;
+/// Each such page, against the one that it opens.
+const BY_ITSELF: f64 = 0.9;
+/// The ways to a trigger are links if it has this share of the first one's odds.
+const WORTH_A_ROUTE: f64 = 0.3;
+
+/// What an app's code says about a crash. None of it is verified.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Explanation {
+    /// What the user did last, the likeliest first.
+    pub triggers: Vec<Guess>,
+    /// The likeliest steps from the launch to the first trigger, as far as they are known.
+    pub route: Vec<Guess>,
+    /// Whether no page of the route lacks its way in. A dialog or a form may still be in the way.
+    pub is_route_whole: bool,
+    /// The fields whose text reaches the crash.
+    pub fields: Vec<Guess>,
+    /// The preferences whose values reach the crash, or decide whether its code runs.
+    pub settings: Vec<Guess>,
+    /// The links of every good route to a likely trigger or a setting.
+    pub links: Vec<Link>,
+    /// Whether the trace is of this build.
+    pub fit: Fit,
+    /// The app's frames that this build does not have.
+    pub mismatches: Vec<Mismatch>,
+    /// Why there are fewer hints than there could be.
+    pub warnings: Vec<String>,
+}
+
+/// A crash, with its frames found in the code.
+struct Trace<'c> {
+    crash: &'c Crash,
+    clues: Clues,
+    /// Innermost first.
+    frames: Vec<Located>,
+    /// The pages that its frames and messages name, those inside an activity first.
+    pages: Vec<ClassId>,
+    /// Those that it names, and then those that may hold its other pages.
+    activities: Vec<ClassId>,
+}
+
+impl Map<'_> {
+    /// Explains a crash, which need not be retraced if the APK was read with its mapping.
+    pub fn explain(&self, crash: &Crash) -> Explanation {
+        self.code.refuel();
+        let retraced = self.apk.mapping.as_ref().map(|mapping| mapping.retrace(crash));
+        let trace = self.trace(retraced.as_ref().unwrap_or(crash));
+        let inputs = self.inputs(&trace);
+        let mut causes = self.acts_behind(self.causes_of_frames(&trace));
+        causes.extend(self.acts_behind(self.causes_in_messages(&trace)));
+        causes.extend(self.moments(&trace));
+        causes.extend(inputs.triggers);
+        let triggers = self.distinct_triggers(causes, &trace);
+
+        let (route, is_route_whole) = self.route(triggers.first(), &inputs.fields, &trace);
+        let least = triggers.first().map_or(0.0, |first| first.odds * WORTH_A_ROUTE);
+        let likely = triggers.iter().filter(|cause| cause.odds >= least);
+        let links = likely.chain(&inputs.settings).flat_map(|it| self.links_to(it, &trace));
+        let mut known = Vec::new();
+        for link in links {
+            if !known.contains(&link) {
+                known.push(link);
+            }
+        }
+        let guesses = |causes: &[Cause]| {
+            causes.iter().filter_map(|cause| self.guess(cause, &trace.activities)).collect()
+        };
+        let (fit, mismatches) = self.fit(&trace);
+        let mut warnings = self.apk.warnings.clone();
+        if self.code.fuel.is_spent() || self.code.uses.is_cut_short {
+            warnings.push("the code is too large or too tangled to be followed whole".to_owned());
+        }
+        Explanation {
+            triggers: guesses(&triggers),
+            route,
+            is_route_whole,
+            fields: guesses(&inputs.fields),
+            settings: guesses(&inputs.settings),
+            links: known,
+            fit,
+            mismatches,
+            warnings,
+        }
+    }
+
+    fn trace<'c>(&self, crash: &'c Crash) -> Trace<'c> {
+        let clues = Clues::of(crash, Some(self.apk.package()), self.apk.activities());
+        let frames = self.locate(&crash.path());
+        let named = clues.pages().iter().filter_map(|page| self.program.class_named(page.class()));
+        let mut pages: Vec<_> = named.filter(|&class| self.program[class].role.is_page()).collect();
+        pages.extend(frames.iter().filter_map(|frame| self.own_page(frame.method?)));
+        let mut pages = distinct(pages);
+        let all = pages.clone();
+        pages.retain(|&base| !all.iter().any(|&it| it != base && self.program.extends(it, base)));
+        let (mut pages, named): (Vec<_>, Vec<_>) =
+            pages.into_iter().partition(|&it| self.program[it].role != Role::Activity);
+        let mut activities = self.activities_of(&named);
+        activities.extend(self.activities_of(&pages));
+        pages.extend(named);
+        Trace { crash, clues, frames, pages, activities: distinct(activities) }
+    }
+
+    /// The causes, with each opening of a page replaced by what opens it.
+    fn acts_behind(&self, mut causes: Vec<Cause>) -> Vec<Cause> {
+        let mut acts = Vec::new();
+        for _ in 0..MAX_OPENINGS {
+            let mut before = Vec::new();
+            for cause in causes {
+                let What::Opening(page) = cause.what else {
+                    acts.push(cause);
+                    continue;
+                };
+                let openers = self.openers(page);
+                let scale = openers.first().map_or(1.0, |first| first.odds.sqrt());
+                let odds = cause.odds * BY_ITSELF / scale;
+                before.extend(openers.iter().map(|opener| opener.behind(odds, &cause.evidence)));
+            }
+            causes = best(before, 4 * MAX_TRIGGERS);
+        }
+        acts
+    }
+
+    /// The likeliest triggers. One widget is one trigger, on however many pages it is.
+    fn distinct_triggers(&self, mut causes: Vec<Cause>, trace: &Trace<'_>) -> Vec<Cause> {
+        causes.sort_by(|one, other| other.odds.total_cmp(&one.odds));
+        let mut seen = Vec::new();
+        causes.retain(|cause| {
+            let Some(guess) = self.guess(&Cause::new(cause.what.clone(), 1.0), &trace.activities)
+            else {
+                return false;
+            };
+            let is_named = guess.label.is_some() && guess.id.as_deref() != Some("button1");
+            let key = (guess.action, guess.id, guess.label, guess.activity.filter(|_| !is_named));
+            let is_new = seen.len() < MAX_TRIGGERS && !seen.contains(&key);
+            seen.extend(is_new.then_some(key));
+            is_new
+        });
+        causes
+    }
+
+    fn route(
+        &self,
+        trigger: Option<&Cause>,
+        fields: &[Cause],
+        trace: &Trace<'_>,
+    ) -> (Vec<Guess>, bool) {
+        let Some(trigger) = trigger else { return (Vec::new(), false) };
+        let mut last = self.approach(trigger);
+        let pages = last[0].act().map_or(Vec::new(), |act| act.pages.clone());
+        let routes = self.routes(&pages, &trace.activities);
+        let way = routes.best();
+        let is_whole = match way.first() {
+            Some(first) => first.is_known(),
+            None => matches!(trigger.what, What::Launch),
+        };
+        // A field is filled in just before it is sent.
+        let around = self.activities_of(&pages);
+        let is_here = |field: &&Cause| {
+            field.act().is_some_and(|it| {
+                self.activities_of(&it.pages).iter().any(|it| around.contains(it))
+            })
+        };
+        let at = last.len() - 1;
+        last.splice(at..at, fields.iter().filter(is_here).take(1).cloned());
+
+        let mut steps = Vec::new();
+        let mut preferred = trace.activities.clone();
+        for edge in way {
+            steps.extend(edge.steps.iter().filter_map(|step| self.guess(step, &preferred)));
+            if self.program[edge.to].role == Role::Activity {
+                preferred.splice(0..0, self.activities(edge.to).iter().copied());
+            }
+        }
+        steps.extend(last.iter().filter_map(|step| self.guess(step, &preferred)));
+        (steps, is_whole)
+    }
+
+    /// The links of the good routes to the cause's widget, and that widget's own approach.
+    fn links_to(&self, cause: &Cause, trace: &Trace<'_>) -> Vec<Link> {
+        let mut steps = self.approach(cause);
+        let Some(pages) = steps[0].act().map(|act| act.pages.clone()) else { return Vec::new() };
+        let routes = self.routes(&pages, &trace.activities);
+        let edges = routes.good().into_iter();
+        let mut links: Vec<_> =
+            edges.flat_map(|it| self.links_from(it.from.as_slice(), &it.steps, it.to)).collect();
+        steps.pop();
+        if let Some(&to) =
+            cause.act().and_then(|act| act.pages.first()).filter(|_| !steps.is_empty())
+        {
+            links.extend(self.links_from(&pages, &steps, to));
+        }
+        links
+    }
+}
