@@ -8,6 +8,7 @@ mod messages;
 mod moments;
 
 use reenact_crash::{Clues, Crash};
+use reenact_ui::Action;
 use serde::Serialize;
 
 pub use self::fit::{Fit, Mismatch};
@@ -22,6 +23,9 @@ const MAX_TRIGGERS: usize = 8;
 const MAX_OPENINGS: usize = 4;
 /// Each such page, against the one that it opens.
 const BY_ITSELF: f64 = 0.9;
+/// Each step further from the launch, up to so many.
+const FARTHER: f64 = 0.94;
+const MOST_STEPS: f64 = 6.0;
 /// The ways to a trigger are links if it has this share of the first one's odds.
 const WORTH_A_ROUTE: f64 = 0.3;
 
@@ -68,9 +72,12 @@ impl Map<'_> {
         let retraced = self.apk.mapping.as_ref().map(|mapping| mapping.retrace(crash));
         let trace = self.trace(retraced.as_ref().unwrap_or(crash));
         let inputs = self.inputs(&trace);
-        let mut causes = self.acts_behind(self.causes_of_frames(&trace));
+        let of_frames = best(self.causes_of_frames(&trace), 4 * MAX_TRIGGERS);
+        let mut causes = self.acts_behind(of_frames.clone());
+        self.favour_near(&mut causes, &trace);
+        let moments = self.moments(&trace, &of_frames);
         causes.extend(self.acts_behind(self.causes_in_messages(&trace)));
-        causes.extend(self.moments(&trace));
+        causes.extend(moments);
         causes.extend(inputs.triggers);
         let triggers = self.distinct_triggers(causes, &trace);
 
@@ -142,6 +149,23 @@ impl Map<'_> {
         acts
     }
 
+    /// Of the widgets that run the same code, people mostly use the one that is nearest.
+    fn favour_near(&self, causes: &mut [Cause], trace: &Trace<'_>) {
+        let acts = causes.iter().filter_map(Cause::act);
+        let pages = distinct(acts.flat_map(|act| act.pages.clone()).collect());
+        let cost_of = self.routes(&pages, &trace.activities).costs();
+        let cost = |cause: &Cause| {
+            let steps = self.approach(cause);
+            steps[0].act().map_or(0.0, |act| cost_of(&act.pages)) + steps.len() as f64
+        };
+        let costs: Vec<_> = causes.iter().map(cost).collect();
+        let likeliest = causes.iter().zip(&costs).max_by(|a, b| a.0.odds.total_cmp(&b.0.odds));
+        let usual = likeliest.map_or(0.0, |(_, cost)| *cost);
+        for (cause, cost) in causes.iter_mut().zip(costs) {
+            cause.odds *= FARTHER.powf((cost - usual).clamp(-MOST_STEPS, MOST_STEPS));
+        }
+    }
+
     /// The likeliest triggers. One widget is one trigger, on however many pages it is.
     fn distinct_triggers(&self, mut causes: Vec<Cause>, trace: &Trace<'_>) -> Vec<Cause> {
         causes.sort_by(|one, other| other.odds.total_cmp(&one.odds));
@@ -176,14 +200,13 @@ impl Map<'_> {
             None => matches!(trigger.what, What::Launch),
         };
         // A field is filled in just before it is sent.
-        let around = self.activities_of(&pages);
-        let is_here = |field: &&Cause| {
-            field.act().is_some_and(|it| {
-                self.activities_of(&it.pages).iter().any(|it| around.contains(it))
-            })
-        };
+        let is_here =
+            |field: &&Cause| field.act().is_some_and(|it| self.share_activity(&it.pages, &pages));
         let at = last.len() - 1;
-        last.splice(at..at, fields.iter().filter(is_here).take(1).cloned());
+        let sends = trigger
+            .act()
+            .is_some_and(|act| act.kind.is_some() && !matches!(act.action, Action::Type { .. }));
+        last.splice(at..at, fields.iter().filter(is_here).take(sends.into()).cloned());
 
         let mut steps = Vec::new();
         let mut preferred = trace.activities.clone();

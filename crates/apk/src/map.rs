@@ -2,8 +2,9 @@
 //!
 //! - `declared` holds the widgets of the XML files, and `hosts` says on which pages things are.
 //! - `walk` goes back from an instruction to the *causes* of its running, which are in `cause`.
-//! - `callbacks` names what Android calls, and `listeners` finds where a handler was set. From
-//!   those, `views`, `dialogs`, `menus`, `preferences` and `compose` find the widget.
+//!   `outside`, `senders` and `results` take it across the calls that only a library makes.
+//! - `callbacks` names what Android calls, and `listeners` finds where a listener was set. From
+//!   those, `handlers` has `views`, `dialogs`, `menus`, `preferences` or `compose` find the widget.
 //! - `openers` says what opens a page, and `routes` joins that into a graph.
 
 mod callbacks;
@@ -11,13 +12,16 @@ mod cause;
 mod compose;
 mod declared;
 mod dialogs;
+mod handlers;
 mod hosts;
 mod listeners;
 mod menus;
 mod openers;
+mod outside;
 mod preferences;
 mod results;
 mod routes;
+mod senders;
 mod views;
 mod walk;
 

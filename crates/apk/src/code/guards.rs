@@ -76,6 +76,10 @@ impl Analysis<'_> {
                 continue;
             };
             let Some(operand) = call.slot(slot) else { continue };
+            if let Some(chosen) = self.guards_of_constants(operand, guard) {
+                outer.extend(chosen);
+                continue;
+            }
             let passed = self.local_source(operand).map(|_| self.origins(operand));
             match passed.as_deref().and_then(|it| it.first()).filter(|it| self.is_constant(it)) {
                 Some(constant) if guard.values.contains(constant) => {}
@@ -87,6 +91,21 @@ impl Analysis<'_> {
             }
         }
         Some(outer)
+    }
+
+    /// Where branches give the operand one of several constants, the guards of those that give it
+    /// one which `guard` admits.
+    fn guards_of_constants(&self, operand: Operand, guard: &Guard) -> Option<Vec<Guard>> {
+        let definitions = self.local_definitions(operand);
+        let mut guards = Vec::new();
+        for definition in definitions.iter().filter(|_| definitions.len() > 1) {
+            let Definition::At(at) = *definition else { continue };
+            let site = operand.run.at(at).site;
+            if self.constant(site).is_some_and(|it| guard.values.contains(&it)) {
+                merge(&mut guards, self.guards(site).to_vec());
+            }
+        }
+        (!guards.is_empty()).then_some(guards)
     }
 
     /// What each branch that decides whether `site` runs looks at.

@@ -54,7 +54,9 @@ impl Analysis<'_> {
     pub(crate) fn keys(&self, origins: &[Origin]) -> Vec<String> {
         let mut keys = self.texts(origins);
         for call in self.calls_among(origins) {
-            if call.name == "findPreference" {
+            // An app's helper or an obfuscator gives `findPreference` other names.
+            let returns = &self.program[self.program.prototype(call.callee).returns].name;
+            if call.name == "findPreference" || returns.ends_with("Preference") {
                 keys.extend(self.texts(&self.origins(call.parameter(0))));
             } else if call.name == "getKey" {
                 let found = self.origins(call.receiver());
@@ -114,7 +116,7 @@ impl Analysis<'_> {
         self.texts(&[self.constant(site)?]).pop()
     }
 
-    fn constant(&self, site: Site) -> Option<Origin> {
+    pub(super) fn constant(&self, site: Site) -> Option<Origin> {
         let program = self.program;
         match self.op(site) {
             Op::Int { value, .. } => Some(Origin::Int(value)),

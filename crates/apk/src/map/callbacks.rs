@@ -23,6 +23,7 @@ pub(crate) enum Callback {
     Back,
     Key,
     Result,
+    Permission,
     Opening,
     /// The end of a page, or the end of its time on screen.
     Leaving {
@@ -118,6 +119,7 @@ impl Map<'_> {
             ("onBackPressed" | "handleOnBackPressed" | "onBackInvoked", _)
             | ("onCancel", "DialogInterface") => Callback::Back,
             ("onKeyDown" | "onKeyUp" | "dispatchKeyEvent", _) => Callback::Key,
+            ("onRequestPermissionsResult", _) => Callback::Permission,
             ("onActivityResult", _) => Callback::Result,
             ("onConfigurationChanged" | "onRestoreInstanceState", _) => Callback::Rotation,
             ("onPause" | "onStop" | "onSaveInstanceState" | "onRestart", _) if role.is_page() => {

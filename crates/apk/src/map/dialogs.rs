@@ -15,15 +15,12 @@ const MAX_CHOICES: usize = 8;
 impl<'a> Map<'a> {
     pub(super) fn in_dialogs(&self, place: &Place) -> Vec<Cause> {
         let calls = self.registrations(place, |name| name.contains("DialogInterface$On"));
-        let mut causes = Vec::new();
-        for &call in &calls {
-            let found = self.in_dialog(call, place).unwrap_or_default();
-            causes.extend(found.iter().map(|it| it.behind(share(calls.len()), &[])));
+        let found: Vec<_> = calls.iter().filter_map(|&call| self.in_dialog(call, place)).collect();
+        if found.is_empty() {
+            return vec![self.confirming(place)];
         }
-        if calls.is_empty() {
-            causes.push(self.confirming(place));
-        }
-        causes
+        let odds = share(found.iter().filter(|causes| !causes.is_empty()).count());
+        found.iter().flatten().map(|cause| cause.behind(odds, &[])).collect()
     }
 
     /// The main button of a dialog that is not known any better.

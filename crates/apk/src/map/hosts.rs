@@ -29,7 +29,9 @@ impl Map<'_> {
         let (program, it) = (self.program, &self.program[method]);
         let is_helper = program.is_static(method) && !it.name.contains('$')
             || it.name.ends_with("$default")
-            || self.name(it.class).ends_with("$Companion");
+            || ["$Companion", "$Builder", "$Factory"]
+                .iter()
+                .any(|end| self.name(it.class).ends_with(end));
         let mut pages = self.enclosing(it.class).into_iter().filter(|_| !is_helper);
         pages.find(|&class| program[class].role.is_page())
     }
@@ -119,6 +121,11 @@ impl Map<'_> {
 
     pub(crate) fn activities_of(&self, pages: &[ClassId]) -> Vec<ClassId> {
         distinct(pages.iter().flat_map(|&page| self.activities(page).to_vec()).collect())
+    }
+
+    pub(crate) fn share_activity(&self, pages: &[ClassId], others: &[ClassId]) -> bool {
+        let around = self.activities_of(pages);
+        self.activities_of(others).iter().any(|activity| around.contains(activity))
     }
 
     /// The pages that hold this one. An activity has none, unless it is the content of a tab.

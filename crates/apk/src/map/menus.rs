@@ -139,9 +139,13 @@ impl<'a> Map<'a> {
 
     fn on_added(&self, call: Call<'_>, menu: Menu, pages: &[ClassId]) -> Act {
         let label = self.code.text(call.operands().last());
-        let is_context = self.name(self.program[call.callee].class).ends_with("ContextMenu");
+        let menu = match &*self.program[call.site().method].name {
+            "onCreateOptionsMenu" | "onPrepareOptionsMenu" => Menu::Options,
+            "onCreateContextMenu" => Menu::Context,
+            _ => menu,
+        };
         let act = Act::new(Action::Tap, Trigger::MenuItem, pages).named(None, label);
-        self.opened(act, if is_context { Menu::Context } else { menu })
+        self.opened(act, menu)
     }
 
     /// The act, after opening its menu.

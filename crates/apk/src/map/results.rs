@@ -26,12 +26,18 @@ impl Map<'_> {
                 .as_ref()
                 .is_none_or(|it| numbers.is_empty() || numbers.iter().any(|n| it.contains(n)))
         };
-        let around = self.activities_of(&self.pages_of(place));
-        let mut requests = self.code.calls_named(&["startActivityForResult"]);
+        let pages = self.pages_of(place);
+        let mut requests = self.code.calls_named(&["startActivityForResult", "launch"]);
         requests.retain(|call| {
-            let askers = self.activities_of(&self.pages_at(call.site().method));
-            askers.iter().any(|it| around.contains(it)) && allows(&codes, call, 1)
+            let is_launcher =
+                self.name(self.program[call.callee].class).ends_with("ResultLauncher");
+            (call.name != "launch" || is_launcher && codes.is_none())
+                && self.share_activity(&self.pages_at(call.site().method), &pages)
         });
+        // The codes of another build may differ.
+        if requests.iter().any(|call| allows(&codes, call, 1)) {
+            requests.retain(|call| allows(&codes, call, 1));
+        }
         requests.truncate(MAX_REQUESTS);
 
         let (mut causes, mut places) = (Vec::new(), Vec::new());

@@ -140,6 +140,15 @@ impl Routes {
         nodes.windows(2).filter_map(between).collect()
     }
 
+    /// What the cheapest way to any of these pages costs.
+    pub(crate) fn costs(&self) -> impl Fn(&[ClassId]) -> f64 + use<> {
+        let from_launch = dijkstra(&self.graph, Node::Launch, None, |edge| *edge.2);
+        move |pages| {
+            let costs = pages.iter().filter_map(|&page| from_launch.get(&Node::Page(page)));
+            costs.copied().fold(UNKNOWN, f64::min)
+        }
+    }
+
     /// The edges of the ways that are not much dearer than the best.
     pub(crate) fn good(&self) -> Vec<&Edge> {
         let from_launch = dijkstra(&self.graph, Node::Launch, None, |edge| *edge.2);

@@ -57,10 +57,7 @@ impl<'a> Map<'a> {
         let mut widgets = self.declared.with_handler(&it.name).to_vec();
         let guarded = self.guarded_ids(&place.guards);
         widgets.retain(|it| guarded.is_empty() || it.id().is_some_and(|id| guarded.contains(&id)));
-        let around = self.activities_of(&pages);
-        let is_near = |widget: &Widget<'_>| {
-            self.activities_of(&self.pages_with(widget.file)).iter().any(|it| around.contains(it))
-        };
+        let is_near = |it: &Widget<'_>| self.share_activity(&self.pages_with(it.file), &pages);
         if widgets.iter().any(is_near) {
             widgets.retain(is_near);
         }
@@ -101,7 +98,10 @@ impl<'a> Map<'a> {
             acts.push((act.clone().named(None, Some(label)), 1.0));
         }
         let odds = if acts.is_empty() { 1.0 } else { WHOLE_ROW };
-        for adapter in self.adapters_around(outermost.method) {
+        let methods = [outermost.method, place.site.method];
+        for adapter in
+            distinct(methods.into_iter().flat_map(|it| self.adapters_around(it)).collect())
+        {
             acts.extend(self.on_rows(adapter, &act).into_iter().map(|row| (row, odds)));
         }
         if acts.is_empty() {

@@ -73,6 +73,17 @@ impl Program {
             class.is_own =
                 class.is_followed && packages.iter().any(|it| is_under(name, vendor(it)));
         }
+        // R8 moves the app's static helpers into a library's classes.
+        for at in 0..self.defined.len() {
+            let class = self.defined[at];
+            let takes_own = |&method: &MethodId| {
+                self.is_static(method)
+                    && self.prototype(method).parameters.iter().any(|&it| self[it].is_own)
+            };
+            if !self[class].is_followed && self[class].methods.iter().any(takes_own) {
+                self.classes[class.0 as usize].is_followed = true;
+            }
+        }
         for at in 0..self.defined.len() {
             let class = self.defined[at];
             if self[class].is_followed {

@@ -48,5 +48,12 @@ pub(super) fn of(program: &Program, class: ClassId) -> Role {
         found.map(|(role, _)| *role)
     };
     let mut bases = program.lineage(class).filter(|&base| !program[base].is_followed);
-    bases.find_map(by_name).unwrap_or_default()
+    // An obfuscator renames a library's `Fragment`, and often keeps the names of the app's.
+    let is_renamed =
+        |base: ClassId| !program[base].is_followed && program[base].simple_name().len() <= 2;
+    let by_own_name = || {
+        let has_renamed_base = program.lineage(class).any(is_renamed);
+        program.lineage(class).filter(|_| has_renamed_base).find_map(by_name)
+    };
+    bases.find_map(by_name).or_else(by_own_name).unwrap_or_default()
 }
