@@ -87,6 +87,7 @@ impl Folder {
             search_cost: outcome.search_cost,
             total_cost: outcome.total_cost,
             steps: outcome.steps().to_vec(),
+            predicted: outcome.predicted.clone(),
             scenario: outcome.lead.clone(),
             replays: outcome.replays,
             script: None,

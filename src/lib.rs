@@ -25,6 +25,8 @@
 //! Every feature is on by default. For one part alone, depend on its own crate, such as
 //! `reenact-lcs` or `reenact-getevent`.
 
+#[cfg(feature = "apk")]
+pub use reenact_apk as apk;
 #[cfg(feature = "crash")]
 pub use reenact_crash as crash;
 #[cfg(feature = "crowd")]
@@ -69,6 +71,8 @@ mod fit;
 mod folder;
 #[cfg(feature = "pipeline")]
 mod graphs;
+#[cfg(all(feature = "apk", feature = "adb"))]
+pub mod installed;
 #[cfg(all(feature = "oracle", feature = "pipeline"))]
 pub mod patrol;
 #[cfg(feature = "pipeline")]

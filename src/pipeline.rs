@@ -1,5 +1,7 @@
 //! From a crash to verified steps, by way of a library where there is one.
 
+#[cfg(feature = "apk")]
+mod code;
 mod leads;
 
 use std::path::Path;
@@ -43,6 +45,8 @@ pub struct Pipeline {
     candidates: usize,
     /// With the number of its replays.
     confirmer: Option<(Session, u32)>,
+    #[cfg(feature = "apk")]
+    apk: Option<reenact_apk::Apk>,
 }
 
 impl Pipeline {
@@ -55,6 +59,8 @@ impl Pipeline {
             scorer: Box::new(CallPath::new()),
             candidates: 3,
             confirmer: None,
+            #[cfg(feature = "apk")]
+            apk: None,
         }
     }
 
@@ -106,7 +112,13 @@ impl Pipeline {
 
     /// Does the work. A library that cannot be written is a warning to the observer, not an error.
     pub fn run(&mut self, observer: &dyn Observer) -> Result<Outcome, Error> {
+        #[cfg(feature = "apk")]
+        let predicted = self.read_code(observer);
         let mut outcome = self.find(observer)?;
+        #[cfg(feature = "apk")]
+        if outcome.script.is_none() {
+            outcome.predicted = predicted;
+        }
         self.confirm(&mut outcome, observer);
         Ok(outcome)
     }

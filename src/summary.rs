@@ -43,6 +43,9 @@ pub struct Summary {
     pub total_cost: u64,
     /// The steps. Unless the crash was reproduced, they are not verified.
     pub steps: Vec<Step>,
+    /// Where the crash was never raised, the sentences of the steps that the app's code suggests.
+    #[serde(default)]
+    pub predicted: Vec<String>,
     /// The scenario of the library that was followed on the way to the crash.
     pub scenario: Option<String>,
     /// How many of the verifying replays raised the crash.

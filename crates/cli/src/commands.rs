@@ -5,6 +5,7 @@ mod completions;
 mod crash;
 mod crowd;
 mod doctor;
+mod explain;
 mod graph;
 mod oracle;
 mod pairs;
@@ -22,6 +23,7 @@ use crate::output::Output;
 pub(crate) enum Command {
     Demo(reproduce::Demo),
     Reproduce(Box<reproduce::Reproduce>),
+    Explain(explain::Explain),
     Replay(replay::Replay),
     /// Keep a library of recorded uses of an app, and rank them against a crash
     #[command(subcommand, after_help = scenario::EXAMPLES)]
@@ -50,6 +52,7 @@ impl Command {
         match self {
             Self::Demo(command) => command.run(output),
             Self::Reproduce(command) => command.run(output),
+            Self::Explain(command) => command.run(output),
             Self::Replay(command) => command.run(output),
             Self::Scenario(command) => command.run(output),
             Self::Completions(command) => command.run(output),

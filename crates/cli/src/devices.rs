@@ -9,6 +9,7 @@ use std::time::Duration;
 use anyhow::bail;
 use reenact::connect;
 use reenact::device::{App, Capability, Device, Error, Options};
+use reenact::ui::manifest::Manifest;
 
 use crate::output::{Output, printable};
 
@@ -71,6 +72,7 @@ impl DeviceFlags {
     ) -> anyhow::Result<Vec<Box<dyn Device>>> {
         options.check()?;
         let names = self.sessions()?;
+        self.warn_of_idle_apk(output);
         // A farm takes a minute over each session, so they are opened together.
         let opened: Vec<_> = std::thread::scope(|scope| {
             let open = |&name| scope.spawn(move || connect::open_with(name, options));
@@ -132,6 +134,18 @@ impl DeviceFlags {
             let _turn = one_at_a_time.lock().unwrap_or_else(PoisonError::into_inner);
             ask_to_clear(device, app)
         })
+    }
+
+    pub(crate) fn warn_of_idle_apk(&self, output: &Output) {
+        if !self.apk.is_empty() && self.device.iter().all(|name| name.starts_with("sim:")) {
+            output.warn("a simulated device has its own app, and does not run the one of --apk; --device jvm does");
+        }
+    }
+
+    /// Those of `--apk` that hold code, as a manifest does not.
+    pub(crate) fn apks_with_code(&self) -> Vec<&PathBuf> {
+        let is_apk = |path: &&PathBuf| Manifest::load(path).map_or(true, |it| it.is_from_apk());
+        self.apk.iter().filter(is_apk).collect()
     }
 
     pub(crate) fn apks(&self) -> &[PathBuf] {

@@ -5,7 +5,9 @@ use std::io::{self, Read};
 use std::path::Path;
 
 use anyhow::{Context, bail};
-use reenact::crash::Mapping;
+use reenact::crash::{Crash, Mapping};
+
+use crate::output::Output;
 
 pub(crate) fn open(path: &Path) -> anyhow::Result<Box<dyn Read>> {
     if is_stdin(path) {
@@ -46,4 +48,22 @@ pub(crate) fn name(path: &Path) -> String {
 
 pub(crate) fn is_stdin(path: &Path) -> bool {
     path == Path::new("-")
+}
+
+/// The crash that `--pick` names, or else the file's first.
+pub(crate) fn crash(path: &Path, pick: Option<u32>, output: &Output) -> anyhow::Result<Crash> {
+    let name = name(path);
+    let crashes = reenact::crash::read(open(path)?).with_context(|| name.clone())?;
+    let (number, count) = (pick.unwrap_or(1) as usize, crashes.len());
+    let Some(crash) = crashes.into_iter().nth(number - 1) else {
+        anyhow::bail!("{name} has no crash {number}, only {count}");
+    };
+    if count > 1 {
+        output.note(format_args!(
+            "{name} holds {count} crashes; taking number {number}: {}\n\
+             `reenact crash` lists them, and --pick N takes another",
+            crash.title()
+        ));
+    }
+    Ok(crash)
 }

@@ -25,6 +25,7 @@ pub struct Reproducer {
     graph: AppGraph,
     leads: Vec<Lead>,
     hints: Option<Hints>,
+    more_hints: Hints,
     tracing: bool,
     /// The crashes that earlier runs met on their way.
     met: Vec<(Crash, Run)>,
@@ -45,6 +46,7 @@ impl Reproducer {
             graph: AppGraph::new(),
             leads: Vec::new(),
             hints: None,
+            more_hints: Hints::new(),
             tracing: false,
             met: Vec::new(),
             lost: Vec::new(),
@@ -104,6 +106,11 @@ impl Reproducer {
         self.hints = Some(hints);
     }
 
+    /// Adds hints for the next run to the trace's, or to those that were set in their place.
+    pub fn add_hints(&mut self, hints: Hints) {
+        self.more_hints = std::mem::take(&mut self.more_hints).merge(hints);
+    }
+
     /// The crash to raise.
     pub fn crash(&self) -> &Crash {
         &self.crash
@@ -137,10 +144,9 @@ impl Reproducer {
         let mut outcome = Outcome::new(self.crash.clone(), device.app().package(), device.name());
         outcome.cleared_data = device.supports(Capability::ClearData);
         outcome.set_up = sessions[0].set_up().to_vec();
-        let mut goal = Goal::new(self.crash.clone(), device, self.config.clone());
-        if let Some(hints) = self.hints.take() {
-            goal = goal.with_hints(hints);
-        }
+        let hints = self.hints.take().unwrap_or_else(|| Hints::of_crash(&self.crash, device.app()));
+        let hints = hints.merge(std::mem::take(&mut self.more_hints));
+        let goal = Goal::new(self.crash.clone(), device, self.config.clone()).with_hints(hints);
         let strategy = (self.strategy)();
         let search = Search::new(goal, strategy).with_budget(self.budget).with_seed(self.seed);
         let search = if self.tracing { search.with_method_traces() } else { search };

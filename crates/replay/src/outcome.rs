@@ -45,6 +45,8 @@ pub struct Outcome {
     pub faults: Vec<String>,
     /// The name of a second device that was to confirm the steps, and its replays.
     pub confirmation: Option<(String, Proof)>,
+    /// Where the crash was never raised, the sentences of the steps that the app's code suggests.
+    pub predicted: Vec<String>,
 }
 
 impl Outcome {
@@ -68,6 +70,7 @@ impl Outcome {
             other_crashes: Vec::new(),
             faults: Vec::new(),
             confirmation: None,
+            predicted: Vec::new(),
         }
     }
 

@@ -99,6 +99,7 @@ impl<'a> Report<'a> {
             set_up => sentences(&outcome.set_up),
             steps => steps.collect::<Vec<_>>(),
             command => self.command.as_ref().filter(|_| outcome.script.is_some()),
+            predicted => outcome.predicted,
             advice => self.advice(),
             screens => coverage.screens,
             crash_page,

@@ -92,6 +92,7 @@ impl Map<'_> {
         }
         places.truncate(MAX_SITES);
         for place in &mut places {
+            place.is_in_trace = true;
             place.page = place.page.or_else(|| trace.pages.first().copied());
             if self.callback(place.site.method) == Some(Callback::Result) {
                 place.guards.extend(trace.result());

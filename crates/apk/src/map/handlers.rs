@@ -5,7 +5,7 @@ use reenact_ui::{Action, Key, Orientation};
 
 use super::cause::share;
 use super::{Act, Callback, Cause, Map, Place, What};
-use crate::code::ints;
+use crate::code::{Call, Site, ints};
 use crate::program::ClassId;
 
 /// A phone has few keys, so they are seldom the way.
@@ -44,12 +44,9 @@ impl Map<'_> {
                 vec![on_page(Action::Key { key }, if key == Key::BACK { 1.0 } else { BY_KEY })]
             }
             Callback::Permission => {
-                let requests = self.code.calls_named(&["requestPermissions"]).into_iter();
-                let mut own = requests
-                    .filter(|it| self.share_activity(&self.pages_at(it.site().method), &pages));
                 let act = Act::new(Action::Tap, Trigger::DialogButton, &pages);
-                let act = match own.next() {
-                    Some(request) => act.made_at(request.site()),
+                let act = match self.permission_requests(&pages).first() {
+                    Some(&request) => act.made_at(request),
                     None => act,
                 };
                 let answer = |(label, odds): (&str, f64)| {
@@ -70,6 +67,11 @@ impl Map<'_> {
             }
             Callback::Rotation => vec![on_page(rotate, 1.0)],
         }
+    }
+
+    pub(super) fn permission_requests(&self, pages: &[ClassId]) -> Vec<Site> {
+        let requests = self.code.calls_named(&["requestPermissions"]).into_iter().map(Call::site);
+        requests.filter(|site| self.share_activity(&self.pages_at(site.method), pages)).collect()
     }
 
     /// The acts on these pages that open another activity, each with that activity.

@@ -96,11 +96,15 @@ impl<'a> Map<'a> {
             .iter()
             .any(|it| here.contains(it));
         let next = self.code.call(Site { at: site.at + 1, ..site }).map_or("", |call| call.name);
+        let is_inside = self.program.top_level(self.code.class_of(site)) == class;
+        let is_for_logs = matches!(
+            next,
+            "getSimpleName" | "getLogger" | "getClassLoader" | "desiredAssertionStatus"
+        );
         is_injection
-            || matches!(next, "getSimpleName" | "getLogger" | "getClassLoader" | "makeLogTag")
-            || next.ends_with("Name")
-                && self.program.top_level(self.code.class_of(site)) == class
-                && next.starts_with("get")
+            || is_for_logs
+            || is_inside
+                && (next.ends_with("Name") || &*self.program[site.method].name == "<clinit>")
     }
 
     /// The site itself, unless its intent is kept in a field and started in another method.

@@ -63,7 +63,7 @@ impl Map<'_> {
                     let pages = self.pages_at(call.site().method);
                     self.activities_of(&pages).contains(&target) && allows(&results, call, 0)
                 });
-                let asking = Place { page: Some(target), ..asking };
+                let asking = Place { page: Some(target), guards: Vec::new(), ..asking };
                 let odds = share(setters.len());
                 places.extend(
                     setters.iter().map(|it| {

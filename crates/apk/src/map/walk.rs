@@ -31,6 +31,7 @@ pub(crate) struct Place {
     pub(crate) page: Option<ClassId>,
     /// Whether the trace shows that a preference is a switch.
     pub(crate) is_toggle: Option<bool>,
+    pub(crate) is_in_trace: bool,
     pub(crate) odds: f64,
     pub(crate) evidence: Vec<Note>,
 }
@@ -42,6 +43,7 @@ impl<'a> Map<'a> {
             guards: self.code.guards(site).to_vec(),
             page: self.own_page(site.method),
             is_toggle: None,
+            is_in_trace: false,
             odds: 1.0,
             evidence: Vec::new(),
         }
@@ -54,13 +56,13 @@ impl<'a> Map<'a> {
 
     pub(crate) fn walk(&self, mut open: Vec<Place>) -> Vec<Cause> {
         let least = LEAST_ODDS * open.iter().map(|place| place.odds).fold(0.0, f64::max);
-        let mut visits: FxHashMap<Site, u8> = FxHashMap::default();
+        let mut visits: FxHashMap<(Site, Option<ClassId>), u8> = FxHashMap::default();
         let mut causes = Vec::new();
         for _ in 0..MAX_PLACES {
             let next = (0..open.len()).rev().max_by(|&a, &b| open[a].odds.total_cmp(&open[b].odds));
             let Some(next) = next.filter(|_| self.code.fuel.spend(open.len())) else { break };
             let place = open.swap_remove(next);
-            let visits = visits.entry(place.site).or_default();
+            let visits = visits.entry((place.site, place.page)).or_default();
             if *visits >= if place.guards.is_empty() { 1 } else { MAX_VISITS } {
                 continue;
             }
@@ -121,6 +123,14 @@ impl<'a> Map<'a> {
             Some(Callback::Result) => {
                 let (causes, places) = self.returning(place);
                 return (causes, [places, callers(1.0)].concat());
+            }
+            // A prompt is only on the way, unless the crash is in its answer.
+            Some(Callback::Permission) if !place.is_in_trace => {
+                let requests = self.permission_requests(&self.pages_of(place));
+                let asking = |&site| {
+                    self.before(place, site, share(requests.len()), "asks for a permission".into())
+                };
+                return (Vec::new(), requests.iter().map(asking).collect());
             }
             Some(Callback::Opening) => {
                 return (self.in_callback(place, Callback::Opening), Vec::new());

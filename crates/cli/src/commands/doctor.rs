@@ -1,5 +1,7 @@
 //! `reenact doctor`
 
+mod apk;
+
 use std::io::{self, Write};
 
 use reenact::connect;
@@ -8,6 +10,7 @@ use reenact::device::{Device, Error, Finding, Options, Status, appium, conforman
 use reenact::sim::demo;
 use serde::Serialize;
 
+use self::apk::Described;
 use crate::devices::DeviceFlags;
 use crate::exit::Answer;
 use crate::interrupt;
@@ -17,6 +20,7 @@ use crate::output::Output;
 pub(crate) enum Command {
     /// Say what works on a device, what does not, and the remedy
     #[command(after_help = "Examples:\n  reenact doctor\n  \
+        reenact doctor --apk app.apk --no-device\n  \
         reenact doctor --conformance --package com.android.settings\n\n\
         Exit status: 0 ready, 1 a conformance check failed, 3 the device cannot be used.")]
     Doctor(Doctor),
@@ -27,6 +31,9 @@ pub(crate) struct Doctor {
     /// Also run the conformance suite, which restarts the app, taps in it and crashes it
     #[arg(long)]
     conformance: bool,
+    /// Only describe the APK, and ask no device
+    #[arg(long, requires = "apk", conflicts_with_all = ["device", "conformance"])]
+    no_device: bool,
     #[command(flatten)]
     devices: DeviceFlags,
 }
@@ -34,6 +41,7 @@ pub(crate) struct Doctor {
 #[derive(Serialize)]
 struct Shown {
     ready: bool,
+    apk: Option<Described>,
     devices: Vec<Examined>,
 }
 
@@ -58,13 +66,30 @@ impl Command {
         let Self::Doctor(doctor) = self;
         let options = doctor.devices.options(None);
         options.check()?;
+        doctor.devices.warn_of_idle_apk(output);
+        let apks = doctor.devices.apks_with_code();
+        let apk = match (!apks.is_empty()).then(|| Described::read(&apks)).transpose() {
+            // The device has the last word on an APK that it is to install.
+            Err(error) if !doctor.no_device => {
+                output.warn(error);
+                None
+            }
+            Ok(None) if doctor.no_device => {
+                anyhow::bail!("--no-device needs an APK, and a manifest has no code")
+            }
+            described => described?,
+        };
         // The first Ctrl-C lets the checks end, so that the phone is put back.
         interrupt::catch();
         let examine = |name: &String| doctor.examine(name, &options, output);
-        let names = doctor.devices.names().iter().take_while(|_| !interrupt::requested());
+        let names = doctor.devices.names().iter().filter(|_| !doctor.no_device);
+        let names = names.take_while(|_| !interrupt::requested());
         let devices = names.map(examine).collect::<Result<Vec<_>, _>>()?;
-        let shown = Shown { ready: devices.iter().all(|device| device.ready), devices };
-        output.result(&shown, |out| shown.devices.iter().try_for_each(|it| it.describe(out)))?;
+        let shown = Shown { ready: devices.iter().all(|device| device.ready), apk, devices };
+        output.result(&shown, |out| {
+            shown.apk.iter().try_for_each(|apk| apk.describe(out))?;
+            shown.devices.iter().try_for_each(|device| device.describe(out))
+        })?;
         let mut checks = shown.devices.iter().flat_map(|device| &device.conformance);
         Ok(match (shown.ready, checks.any(Check::fails)) {
             (false, _) => Answer::DeviceLost,

@@ -6,7 +6,7 @@ mod single;
 
 use std::path::PathBuf;
 
-use anyhow::{Context, bail, ensure};
+use anyhow::{Context, ensure};
 use reenact::crash::{self, Crash};
 use reenact::sim::demo;
 use reenact::ui::Action;
@@ -36,19 +36,7 @@ impl Reproduce {
             ensure!(self.pick.is_none(), "--pick takes one crash of a file, not of a folder");
             return many::run(&self.crash, &self.search, output);
         }
-        let name = input::name(&self.crash);
-        let crashes = crash::read(input::open(&self.crash)?).with_context(|| name.clone())?;
-        let (number, count) = (self.pick.unwrap_or(1) as usize, crashes.len());
-        let Some(crash) = crashes.into_iter().nth(number - 1) else {
-            bail!("{name} has no crash {number}, only {count}");
-        };
-        if count > 1 {
-            output.note(format_args!(
-                "{name} holds {count} crashes; taking number {number}: {}\n\
-                 `reenact crash` lists them, and --pick N takes another",
-                crash.title()
-            ));
-        }
+        let crash = input::crash(&self.crash, self.pick, output)?;
         single::run(crash, &self.search, self.search.equipment()?, output)
     }
 }

@@ -3,10 +3,11 @@
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use reenact::apk::{Apk, Reader};
 use reenact::crash::Crash;
 use reenact::device::{Capability, Device};
 use reenact::explore::{Budget, Reproducer};
-use reenact::{Folder, Pipeline, connect};
+use reenact::{Folder, Pipeline, connect, installed};
 
 use crate::commands::scenario::ScorerFlags;
 use crate::devices::DeviceFlags;
@@ -26,6 +27,9 @@ pub(super) struct SearchFlags {
     /// Also enter the app through the links that its manifest declares
     #[arg(long)]
     deep_links: bool,
+    /// Do not read the app's code for hints
+    #[arg(long)]
+    no_map: bool,
     /// A scenario library: its best candidates are replayed first, and the result joins it
     #[arg(long, value_name = "DIR")]
     library: Option<PathBuf>,
@@ -102,6 +106,7 @@ impl SearchFlags {
         let devices = self.devices.open(package, output)?;
         let folder = Folder::open(&self.out)?.with_replay_flags(self.replay_flags());
         let sessions: Vec<_> = devices.into_iter().map(|it| equipment.session(it)).collect();
+        let apk = self.code(sessions[0].device(), &equipment, output);
         let config = equipment.config;
         let config = if self.deep_links { config.with_deep_links(true) } else { config };
 
@@ -126,6 +131,9 @@ impl SearchFlags {
         let reproducer = if traces { reproducer.with_method_traces() } else { reproducer };
         let pipeline = Pipeline::new(reproducer, sessions).with_candidates(self.candidates);
         let mut pipeline = pipeline.with_scorer(scorer);
+        if let Some(apk) = apk {
+            pipeline = pipeline.with_apk(apk);
+        }
         if let Some(session) = confirmer {
             pipeline = pipeline.with_confirmation(session, self.replays);
         }
@@ -137,6 +145,34 @@ impl SearchFlags {
             error => error.into(),
         })?;
         Ok(Work { pipeline, folder, model })
+    }
+
+    /// The app's code, from `--apk` or else from the phone. The search can do without it.
+    fn code(&self, device: &dyn Device, equipment: &Equipment, output: &Output) -> Option<Apk> {
+        if self.no_map {
+            return None;
+        }
+        let mut reader = Reader::new();
+        if let Some(mapping) = &equipment.mapping {
+            reader = reader.with_mapping(mapping.clone());
+        }
+        if let Some(locale) = installed::locale(device) {
+            reader = reader.with_locale(locale);
+        }
+        let given = self.devices.apks_with_code();
+        let read = if given.is_empty() {
+            installed::read(device, &reader).transpose()?.map_err(|error| error.to_string())
+        } else {
+            reader.open(given).map_err(|error| error.to_string())
+        };
+        let package = device.app().package();
+        let problem = match read {
+            Ok(apk) if apk.package() == package => return Some(apk),
+            Ok(apk) => format!("the APK is {}, but the app is {package}", apk.package()),
+            Err(problem) => problem,
+        };
+        output.warn(format_args!("searching without hints from the app's code: {problem}"));
+        None
     }
 
     /// What tells this build from another, and these settings from others, for resuming a batch.
@@ -155,6 +191,7 @@ impl SearchFlags {
             format!("{:?}", (strategy, seed, max_actions, timeout, deep_links, config, clears));
         // A result from the JVM, or one that was not confirmed, does not stand for a phone's.
         settings.extend(Some(device.name()).filter(|name| name.starts_with("jvm:")));
+        settings.extend(self.no_map.then_some("no map"));
         settings.extend(self.confirm_on.as_deref().map(connect::without_credentials));
         (build, settings)
     }

@@ -76,6 +76,12 @@ fn describe(
         }
     }
     report.advice().iter().try_for_each(|line| writeln!(out, "  - {line}"))?;
+    if !summary.predicted.is_empty() {
+        writeln!(out, "\nThe app's code suggests these steps, which are not verified:")?;
+        for (number, step) in (1..).zip(&summary.predicted) {
+            writeln!(out, "{number:>3}. {step}")?;
+        }
+    }
     if !summary.faults.is_empty() {
         writeln!(out, "\nThe device could not run some of the app, which is not the app's fault:")?;
         summary.faults.iter().try_for_each(|fault| writeln!(out, "  - {fault}"))?;

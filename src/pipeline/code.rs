@@ -1,0 +1,98 @@
+//! What the app's code says of the crash, as hints for the search.
+
+use reenact_apk::{Apk, Explanation, Fit, Guess, Map};
+use reenact_crash::Trigger;
+use reenact_explore::{ActionHint, Hints};
+use reenact_replay::{Observer, Progress};
+use reenact_ui::Action;
+
+use super::Pipeline;
+
+/// A trigger counts if it has this share of the first one's confidence.
+const LIKELY: f64 = 0.3;
+/// Enough to have the trace's values typed there first. Typing is seldom the last step.
+const FIELD: f64 = 0.05;
+
+impl Pipeline {
+    /// Guides each search by what the app's code [says](Map::explain) of its crash, in addition to
+    /// the trace. A search that never raises the crash reports the steps that the code suggests.
+    #[must_use]
+    pub fn with_apk(self, apk: Apk) -> Self {
+        Self { apk: Some(apk), ..self }
+    }
+
+    /// Sets the hints of the next search, and gives the sentences of the predicted steps.
+    pub(super) fn read_code(&mut self, observer: &dyn Observer) -> Vec<String> {
+        let Some(apk) = &self.apk else { return Vec::new() };
+        let crash = self.reproducer.crash();
+        let explanation = Map::new(apk).explain(crash);
+        let misfit = explanation.mismatches.iter().find(|it| it.missing != "line");
+        let misfit = misfit.filter(|_| explanation.fit == Fit::CodeDiffers).map(|it| {
+            format!(
+                "the trace is of another build: this one has no such {} as {}",
+                it.missing, it.frame
+            )
+        });
+        for warning in explanation.warnings.iter().chain(&misfit) {
+            observer.progress(Progress::Warning(warning));
+        }
+        self.reproducer.add_hints(hints(&explanation));
+        explanation.route.into_iter().map(|step| step.description).collect()
+    }
+}
+
+fn hints(explanation: &Explanation) -> Hints {
+    let mut hints = Hints::new();
+    let most = explanation.triggers.first().map_or(1.0, |first| first.confidence);
+    let triggers = || explanation.triggers.iter().filter(|it| it.confidence >= LIKELY * most);
+    for trigger in triggers() {
+        let confidence = trigger.confidence / most;
+        hints = hints.with_trigger(hint(trigger), confidence);
+        if let Some(activity) = &trigger.activity {
+            hints = hints.with_page(activity, confidence);
+        }
+    }
+    for field in &explanation.fields {
+        hints = hints.with_trigger(hint(field), FIELD);
+    }
+    for setting in &explanation.settings {
+        if let Some(to) = triggers().find_map(|trigger| trigger.activity.as_ref()) {
+            hints = hints.with_link(hint(setting), to);
+        }
+    }
+
+    // A screen tells its activity, so a page inside one counts as that activity.
+    let sources = explanation.links.iter().map(|link| &link.from);
+    let ends = triggers().chain(&explanation.settings).filter_map(|it| it.activity.as_ref());
+    let activities: Vec<_> = sources.chain(ends).collect();
+    for link in &explanation.links {
+        let to = if activities.contains(&&link.to) { &link.to } else { &link.from };
+        hints = hints.with_link(ActionHint::new().with_page(&link.from), to);
+        for step in &link.steps {
+            hints = hints.with_link(hint(step).with_page(&link.from), to);
+        }
+    }
+    hints
+}
+
+fn hint(guess: &Guess) -> ActionHint {
+    let mut hint = ActionHint::new();
+    if let Some(label) = &guess.label {
+        hint = hint.with_label(label);
+    }
+    // Every dialog has buttons with these ids.
+    let is_common = |id: &str| ["button1", "button2", "button3"].contains(&id);
+    if let Some(id) = guess.id.as_ref().filter(|id| guess.label.is_none() || !is_common(id)) {
+        hint = hint.with_id(id);
+    }
+    let is_named = guess.id.is_some() || guess.label.is_some();
+    if let Some(activity) = guess.activity.as_ref().filter(|_| guess.label.is_none()) {
+        hint = hint.with_page(activity);
+    }
+    match guess.kind {
+        // The app bar's button does what the Menu key does.
+        Some(kind @ Trigger::MenuOpen) => hint.with_kind(kind),
+        Some(kind) if !is_named && guess.action == Action::Tap => hint.with_kind(kind),
+        _ => hint.with_action(guess.action.clone()),
+    }
+}
