@@ -12,6 +12,10 @@ use super::Pipeline;
 const LIKELY: f64 = 0.3;
 /// Enough to have the trace's values typed there first. Typing is seldom the last step.
 const FIELD: f64 = 0.05;
+/// Another activity that has the first trigger, against the likeliest.
+const OTHER_HOST: f64 = 0.5;
+/// A step that names no widget, against one that does.
+const VAGUE: f64 = 0.05;
 
 impl Pipeline {
     /// Guides each search by what the app's code [says](Map::explain) of its crash, in addition to
@@ -52,34 +56,62 @@ fn hints(explanation: &Explanation) -> Hints {
             hints = hints.with_page(activity, confidence);
         }
     }
+    // A fragment or a base class runs the same code in each activity that has it.
+    let is_named = explanation.triggers.first().is_some_and(|it| it.action.needs_widget());
+    for activity in explanation.activities.iter().filter(|_| is_named) {
+        hints = hints.with_page(activity, OTHER_HOST);
+    }
+    // What to type is for the forms to try, so the waypoints end there.
+    let way = explanation.route.iter().take_while(|it| !matches!(it.action, Action::Type { .. }));
+    for step in way.filter(|step| sharpness(step) > VAGUE) {
+        hints = hints.with_waypoint(hint(step));
+    }
     for field in &explanation.fields {
         hints = hints.with_trigger(hint(field), FIELD);
     }
     for setting in &explanation.settings {
         if let Some(to) = triggers().find_map(|trigger| trigger.activity.as_ref()) {
-            hints = hints.with_link(hint(setting), to);
+            hints = hints.with_link(hint(setting), to, setting.confidence);
         }
     }
 
     // A screen tells its activity, so a page inside one counts as that activity.
     let sources = explanation.links.iter().map(|link| &link.from);
     let ends = triggers().chain(&explanation.settings).filter_map(|it| it.activity.as_ref());
-    let activities: Vec<_> = sources.chain(ends).collect();
+    let activities: Vec<_> = sources.chain(ends).chain(&explanation.activities).collect();
     for link in &explanation.links {
         let to = if activities.contains(&&link.to) { &link.to } else { &link.from };
-        hints = hints.with_link(ActionHint::new().with_page(&link.from), to);
+        hints = hints.with_link(ActionHint::new().with_page(&link.from), to, link.confidence);
         for step in &link.steps {
-            hints = hints.with_link(hint(step).with_page(&link.from), to);
+            hints = hints.with_link(
+                hint(step).with_page(&link.from),
+                to,
+                link.confidence * sharpness(step),
+            );
         }
     }
     hints
 }
 
-fn hint(guess: &Guess) -> ActionHint {
-    let mut hint = ActionHint::new();
-    if let Some(label) = &guess.label {
-        hint = hint.with_label(label);
+/// A step with no name fits many widgets, of which one is right.
+fn sharpness(step: &Guess) -> f64 {
+    match step.kind {
+        _ if step.label.is_some() || !step.action.needs_widget() => 1.0,
+        Some(Trigger::ListRow | Trigger::LongClick) => 0.5,
+        _ if step.id.is_some() => 1.0,
+        _ => VAGUE,
     }
+}
+
+fn hint(guess: &Guess) -> ActionHint {
+    let mut hint = match (&guess.label, &guess.id) {
+        (Some(label), _) => ActionHint::new().with_label(label).literally(),
+        // A screen does not show a preference's key, but its words are often the title's.
+        (None, Some(key)) if guess.kind == Some(Trigger::Preference) => {
+            ActionHint::new().with_label(key)
+        }
+        _ => ActionHint::new(),
+    };
     // Every dialog has buttons with these ids.
     let is_common = |id: &str| ["button1", "button2", "button3"].contains(&id);
     if let Some(id) = guess.id.as_ref().filter(|id| guess.label.is_none() || !is_common(id)) {

@@ -6,9 +6,9 @@ mod frames;
 mod inputs;
 mod messages;
 mod moments;
+mod ways;
 
 use reenact_crash::{Clues, Crash};
-use reenact_ui::Action;
 use serde::Serialize;
 
 pub use self::fit::{Fit, Mismatch};
@@ -26,8 +26,6 @@ const BY_ITSELF: f64 = 0.9;
 /// Each step further from the launch, up to so many.
 const FARTHER: f64 = 0.94;
 const MOST_STEPS: f64 = 6.0;
-/// The ways to a trigger are links if it has this share of the first one's odds.
-const WORTH_A_ROUTE: f64 = 0.3;
 
 /// What an app's code says about a crash. None of it is verified.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -35,6 +33,8 @@ const WORTH_A_ROUTE: f64 = 0.3;
 pub struct Explanation {
     /// What the user did last, the likeliest first.
     pub triggers: Vec<Guess>,
+    /// Every activity in which the first trigger may be done, the likeliest first.
+    pub activities: Vec<String>,
     /// The likeliest steps from the launch to the first trigger, as far as they are known.
     pub route: Vec<Guess>,
     /// Whether no page of the route lacks its way in. A dialog or a form may still be in the way.
@@ -79,18 +79,11 @@ impl Map<'_> {
         causes.extend(self.acts_behind(self.causes_in_messages(&trace)));
         causes.extend(moments);
         causes.extend(inputs.triggers);
-        let triggers = self.distinct_triggers(causes, &trace);
+        let mut triggers = self.distinct_triggers(causes, &trace);
+        let most = triggers.first().map_or(1.0, |first| first.odds.max(1.0));
+        triggers.iter_mut().for_each(|trigger| trigger.odds /= most);
 
         let (route, is_route_whole) = self.route(triggers.first(), &inputs.fields, &trace);
-        let least = triggers.first().map_or(0.0, |first| first.odds * WORTH_A_ROUTE);
-        let likely = triggers.iter().filter(|cause| cause.odds >= least);
-        let links = likely.chain(&inputs.settings).flat_map(|it| self.links_to(it, &trace));
-        let mut known = Vec::new();
-        for link in links {
-            if !known.contains(&link) {
-                known.push(link);
-            }
-        }
         let guesses = |causes: &[Cause]| {
             causes.iter().filter_map(|cause| self.guess(cause, &trace.activities)).collect()
         };
@@ -101,11 +94,12 @@ impl Map<'_> {
         }
         Explanation {
             triggers: guesses(&triggers),
+            activities: self.activities_of_first(&triggers, &trace),
             route,
             is_route_whole,
             fields: guesses(&inputs.fields),
             settings: guesses(&inputs.settings),
-            links: known,
+            links: self.links_to_all(&triggers, &inputs.settings, &trace),
             fit,
             mismatches,
             warnings,
@@ -166,6 +160,15 @@ impl Map<'_> {
         }
     }
 
+    fn activities_of_first(&self, triggers: &[Cause], trace: &Trace<'_>) -> Vec<String> {
+        let pages = triggers.first().and_then(Cause::act).map_or(&[][..], |act| &act.pages);
+        let mut activities = self.activities_of(pages);
+        activities.sort_by_key(|activity| {
+            trace.activities.iter().position(|it| it == activity).unwrap_or(usize::MAX)
+        });
+        activities.into_iter().map(|class| self.name(class).to_owned()).collect()
+    }
+
     /// The likeliest triggers. One widget is one trigger, on however many pages it is.
     fn distinct_triggers(&self, mut causes: Vec<Cause>, trace: &Trace<'_>) -> Vec<Cause> {
         causes.sort_by(|one, other| other.odds.total_cmp(&one.odds));
@@ -182,58 +185,5 @@ impl Map<'_> {
             is_new
         });
         causes
-    }
-
-    fn route(
-        &self,
-        trigger: Option<&Cause>,
-        fields: &[Cause],
-        trace: &Trace<'_>,
-    ) -> (Vec<Guess>, bool) {
-        let Some(trigger) = trigger else { return (Vec::new(), false) };
-        let mut last = self.approach(trigger);
-        let pages = last[0].act().map_or(Vec::new(), |act| act.pages.clone());
-        let routes = self.routes(&pages, &trace.activities);
-        let way = routes.best();
-        let is_whole = match way.first() {
-            Some(first) => first.is_known(),
-            None => matches!(trigger.what, What::Launch),
-        };
-        // A field is filled in just before it is sent.
-        let is_here =
-            |field: &&Cause| field.act().is_some_and(|it| self.share_activity(&it.pages, &pages));
-        let at = last.len() - 1;
-        let sends = trigger
-            .act()
-            .is_some_and(|act| act.kind.is_some() && !matches!(act.action, Action::Type { .. }));
-        last.splice(at..at, fields.iter().filter(is_here).take(sends.into()).cloned());
-
-        let mut steps = Vec::new();
-        let mut preferred = trace.activities.clone();
-        for edge in way {
-            steps.extend(edge.steps.iter().filter_map(|step| self.guess(step, &preferred)));
-            if self.program[edge.to].role == Role::Activity {
-                preferred.splice(0..0, self.activities(edge.to).iter().copied());
-            }
-        }
-        steps.extend(last.iter().filter_map(|step| self.guess(step, &preferred)));
-        (steps, is_whole)
-    }
-
-    /// The links of the good routes to the cause's widget, and that widget's own approach.
-    fn links_to(&self, cause: &Cause, trace: &Trace<'_>) -> Vec<Link> {
-        let mut steps = self.approach(cause);
-        let Some(pages) = steps[0].act().map(|act| act.pages.clone()) else { return Vec::new() };
-        let routes = self.routes(&pages, &trace.activities);
-        let edges = routes.good().into_iter();
-        let mut links: Vec<_> =
-            edges.flat_map(|it| self.links_from(it.from.as_slice(), &it.steps, it.to)).collect();
-        steps.pop();
-        if let Some(&to) =
-            cause.act().and_then(|act| act.pages.first()).filter(|_| !steps.is_empty())
-        {
-            links.extend(self.links_from(&pages, &steps, to));
-        }
-        links
     }
 }

@@ -13,7 +13,7 @@ use crate::program::{ClassId, simple_name};
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Guess {
-    /// What is done. Typing has no text.
+    /// What is done. Typing has no text unless the trace quotes one.
     #[serde(flatten)]
     pub action: Action,
     /// The kind of control.
@@ -42,6 +42,8 @@ pub struct Link {
     pub to: String,
     /// What is done, in order. There is no step where the page opens by itself.
     pub steps: Vec<Guess>,
+    /// From 0 to 1. In an explanation, it is less for a detour or for the way to a lesser trigger.
+    pub confidence: f64,
 }
 
 /// A link that a base class gives its subclasses is listed for this many.
@@ -65,17 +67,24 @@ impl Map<'_> {
             id: act.id.clone(),
             label: act.label.clone(),
             description: describe(act),
-            confidence: (cause.odds.min(1.0) * 1000.0).ceil() / 1000.0,
+            confidence: confidence(cause.odds),
             evidence: cause.evidence.iter().map(|note| self.sentence(note)).collect(),
         })
     }
 
     /// The steps as a link from each activity that may show `from`.
-    pub(crate) fn links_from(&self, from: &[ClassId], steps: &[Cause], to: ClassId) -> Vec<Link> {
+    pub(crate) fn links_from(
+        &self,
+        from: &[ClassId],
+        steps: &[Cause],
+        to: ClassId,
+        odds: f64,
+    ) -> Vec<Link> {
         let link = |activity: ClassId| Link {
             from: self.name(activity).to_owned(),
             to: self.name(to).to_owned(),
             steps: steps.iter().filter_map(|step| self.guess(step, &[activity])).collect(),
+            confidence: confidence(odds),
         };
         self.activities_of(from).into_iter().take(MAX_SOURCES).map(link).collect()
     }
@@ -101,6 +110,10 @@ impl Map<'_> {
     }
 }
 
+fn confidence(odds: f64) -> f64 {
+    (odds.min(1.0) * 1000.0).ceil() / 1000.0
+}
+
 fn describe(act: &Act) -> String {
     let selector =
         act.label.as_ref().map(Selector::by_label).or(act.id.as_ref().map(Selector::by_id));
@@ -110,7 +123,7 @@ fn describe(act: &Act) -> String {
         (Action::Relaunch { .. }, _) => "Start the app".to_owned(),
         (Action::Key { key: Key::MENU }, _) => "Open the options menu".to_owned(),
         (Action::Key { key: Key::ENTER }, Some(name)) => format!("Press Enter in {name}"),
-        (Action::Type { .. }, name) => {
+        (Action::Type { text, .. }, name) if text.is_empty() => {
             format!("Type into {}", name.as_deref().unwrap_or("a field"))
         }
         (Action::Tap, Some(name)) if is_row => format!("Tap a row of {name}"),

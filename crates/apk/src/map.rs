@@ -86,9 +86,11 @@ impl<'a> Map<'a> {
                     What::Act(_) => {
                         let steps = self.approach(cause);
                         let from = steps[0].act().map_or(&[][..], |act| &act.pages);
-                        links.extend(self.links_from(from, &steps, page));
+                        links.extend(self.links_from(from, &steps, page, cause.odds));
                     }
-                    What::Opening(from) => links.extend(self.links_from(&[*from], &[], page)),
+                    What::Opening(from) => {
+                        links.extend(self.links_from(&[*from], &[], page, cause.odds))
+                    }
                     What::Launch => {}
                 }
             }

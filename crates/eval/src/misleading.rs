@@ -36,7 +36,7 @@ pub(crate) fn hints(crash: &Crash, device: &mut dyn Device, seed: u64) -> Hints 
         let tap = ActionHint::new().with_action(Action::Tap).with_label(widget.label());
         hints = hints.with_trigger(tap.clone(), 1.0).with_waypoint(tap.clone());
         if let Some(page) = page {
-            hints = hints.with_link(tap, page);
+            hints = hints.with_link(tap, page, 1.0);
         }
     }
     hints

@@ -105,11 +105,12 @@ impl Goal {
 
     /// Whether the screen shows an activity or fragment that the hints name.
     pub fn is_crash_page(&self, screen: &Screen) -> bool {
-        if self.activities.is_empty() {
-            self.hints.pages.iter().any(|(page, _)| shows(screen, page))
-        } else {
-            self.activities.iter().any(|(activity, _)| screen.activity() == Some(activity))
-        }
+        self.hints.pages.iter().any(|(page, _)| shows(screen, page))
+    }
+
+    /// Whether the screen shows a hinted fragment.
+    pub(crate) fn shows_part(&self, screen: &Screen) -> bool {
+        self.parts().any(|(part, _)| shows(screen, part))
     }
 
     pub(crate) fn hints(&self) -> &Hints {

@@ -26,7 +26,7 @@ use crate::lexicon::{Term, terms};
 /// let save = ActionHint::new().with_label("Save").with_kind(Trigger::MenuItem);
 /// let from_code = Hints::new()
 ///     .with_page("org.example.EditActivity", 0.9)
-///     .with_link(add, "org.example.EditActivity")
+///     .with_link(add, "org.example.EditActivity", 1.0)
 ///     .with_trigger(save, 0.8);
 ///
 /// let from_report = Hints::new()
@@ -40,7 +40,7 @@ use crate::lexicon::{Term, terms};
 pub struct Hints {
     pub(crate) triggers: Vec<(ActionHint, f64)>,
     pub(crate) pages: Vec<(String, f64)>,
-    pub(crate) links: Vec<(ActionHint, String)>,
+    pub(crate) links: Vec<(ActionHint, String, f64)>,
     pub(crate) conditions: Vec<Condition>,
     pub(crate) values: Vec<Value>,
     pub(crate) waypoints: Vec<ActionHint>,
@@ -63,6 +63,7 @@ pub struct ActionHint {
     /// Each as it was given, and as words.
     pub(crate) labels: Vec<(String, Vec<Term>)>,
     pub(crate) page: String,
+    pub(crate) is_literal: bool,
 }
 
 impl Hints {
@@ -90,8 +91,8 @@ impl Hints {
     /// The search joins links into routes to the crash's pages, so they may come in any order, and
     /// those that lead elsewhere do no harm.
     #[must_use]
-    pub fn with_link(mut self, action: ActionHint, to: impl Into<String>) -> Self {
-        self.links.push((action, to.into()));
+    pub fn with_link(mut self, action: ActionHint, to: impl Into<String>, confidence: f64) -> Self {
+        self.links.push((action, to.into(), bounded(confidence)));
         self
     }
 
@@ -172,6 +173,12 @@ impl ActionHint {
         let words = terms(&label);
         self.labels.push((label, words));
         self
+    }
+
+    /// Says that its labels are the app's own texts, so that other words count for little.
+    #[must_use]
+    pub fn literally(self) -> Self {
+        Self { is_literal: true, ..self }
     }
 
     /// Sets the page on which it is done.

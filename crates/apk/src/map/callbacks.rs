@@ -159,7 +159,7 @@ pub(crate) fn action(kind: Trigger, method: &str) -> Action {
         (Trigger::LongClick, _) => Action::LongPress,
         (Trigger::TextChange, _) => Action::type_text(""),
         (Trigger::EditorAction, _) => Action::Key { key: Key::ENTER },
-        (Trigger::Back, _) => Action::Key { key: Key::BACK },
+        (Trigger::Back | Trigger::Key, _) => Action::Key { key: Key::BACK },
         (Trigger::MenuOpen, _) => Action::Key { key: Key::MENU },
         _ => Action::Tap,
     }

@@ -133,15 +133,25 @@ impl<'a> Map<'a> {
         if starts.is_empty() { vec![site] } else { starts.into_iter().map(Call::site).collect() }
     }
 
-    /// A tap on the tab, if the site names the content of one of a `TabHost`.
+    /// A tap on the tab, if the site names what one shows: the content of a `TabHost`'s, or a page
+    /// that is added to a pager with its title.
     pub(super) fn tab_at(&self, site: Site) -> Option<Act> {
+        let class_of = |call: &Call<'_>| &self.program[self.program[call.callee].class];
         let later = || self.code.calls_in(site.method).filter(|it| it.site().at > site.at);
-        let content = later().find(|it| {
-            it.name == "setContent" && self.name(self.program[it.callee].class).ends_with("TabSpec")
-        })?;
-        let indicators = self.code.calls_in(site.method).filter(|it| it.name == "setIndicator");
-        let indicator = indicators.min_by_key(|it| it.site().at.abs_diff(content.site().at));
-        let label = indicator.and_then(|it| self.code.text(it.parameter(0)));
+        let is_content =
+            |it: &Call<'_>| it.name == "setContent" && class_of(it).name.ends_with("TabSpec");
+        let is_adder = |it: &Call<'_>| it.name.contains("Tab") || class_of(it).role == Role::Pager;
+        let adder = later().find(is_content).or_else(|| self.handed_to(site).filter(is_adder))?;
+        let own = adder.parameters().filter(|it| self.name(it.0).starts_with("java.lang."));
+        let label = own.into_iter().find_map(|(_, it)| self.code.text(it)).or_else(|| {
+            let namers = self
+                .code
+                .calls_in(site.method)
+                .filter(|it| matches!(it.name, "setIndicator" | "setText"));
+            let namers = namers.filter(|it| class_of(it).name.contains("Tab"));
+            self.code
+                .text(namers.min_by_key(|it| it.site().at.abs_diff(adder.site().at))?.parameter(0))
+        });
         Some(Act::new(Action::Tap, Trigger::Tab, &self.pages_at(site.method)).named(None, label))
     }
 

@@ -2,7 +2,7 @@
 
 use petgraph::algo::{astar, dijkstra};
 use petgraph::graphmap::DiGraphMap;
-use petgraph::visit::Reversed;
+use petgraph::visit::{EdgeRef, Reversed};
 
 use super::{Act, Cause, Map, Reveal, What};
 use crate::program::{ClassId, Role};
@@ -12,6 +12,8 @@ const MAX_PAGES: usize = 120;
 const MAX_REVEALS: usize = 4;
 /// The cost of a way that is not known, where a step costs 1.
 const UNKNOWN: f64 = 30.0;
+/// What a step costs more if its widget has no name.
+const VAGUE: f64 = 1.5;
 /// How much dearer than the best a way may be, and still be worth a try.
 const DETOUR: f64 = 2.5;
 
@@ -80,7 +82,11 @@ impl Map<'_> {
             What::Act(_) => {
                 let steps = self.approach(cause);
                 let pages = steps[0].act().map_or(&[][..], |act| &act.pages);
-                let cost = doubt + steps.len() as f64;
+                let is_vague = |act: &Act| {
+                    act.action.needs_widget() && act.id.is_none() && act.label.is_none()
+                };
+                let vague = steps.iter().filter_map(Cause::act).filter(|act| is_vague(act)).count();
+                let cost = doubt + steps.len() as f64 + VAGUE * vague as f64;
                 let others = pages.iter().filter(|&&from| from != to);
                 others
                     .map(|&from| Edge { from: Some(from), to, steps: steps.clone(), cost })
@@ -131,7 +137,8 @@ impl Routes {
 
     /// The cheapest way from the launch, as far as it is known.
     pub(crate) fn best(&self) -> Vec<&Edge> {
-        let way = astar(&self.graph, Node::Launch, |it| it == Node::Goal, |edge| *edge.2, |_| 0.0);
+        let way =
+            astar(&self.graph, Node::Launch, |it| it == Node::Goal, |edge| *edge.weight(), |_| 0.0);
         let nodes = way.map(|(_, nodes)| nodes).unwrap_or_default();
         let between = |pair: &[Node]| {
             let edges = self.edges.iter().filter(|edge| edge.ends() == (pair[0], pair[1]));
@@ -142,26 +149,27 @@ impl Routes {
 
     /// What the cheapest way to any of these pages costs.
     pub(crate) fn costs(&self) -> impl Fn(&[ClassId]) -> f64 + use<> {
-        let from_launch = dijkstra(&self.graph, Node::Launch, None, |edge| *edge.2);
+        let from_launch = dijkstra(&self.graph, Node::Launch, None, |edge| *edge.weight());
         move |pages| {
             let costs = pages.iter().filter_map(|&page| from_launch.get(&Node::Page(page)));
             costs.copied().fold(UNKNOWN, f64::min)
         }
     }
 
-    /// The edges of the ways that are not much dearer than the best.
-    pub(crate) fn good(&self) -> Vec<&Edge> {
-        let from_launch = dijkstra(&self.graph, Node::Launch, None, |edge| *edge.2);
-        let to_goal = dijkstra(Reversed(&self.graph), Node::Goal, None, |edge| {
-            *petgraph::visit::EdgeRef::weight(&edge)
-        });
-        let Some(best) = from_launch.get(&Node::Goal) else { return self.edges.iter().collect() };
-        let is_good = |edge: &&Edge| {
-            let (from, to) = edge.ends();
-            let around = from_launch.get(&from).zip(to_goal.get(&to));
-            around.is_some_and(|(before, after)| before + edge.cost + after <= best + DETOUR)
+    /// The edges of the ways that are not much dearer than the best, each with its odds against
+    /// one of the best way.
+    pub(crate) fn good(&self) -> Vec<(&Edge, f64)> {
+        let from_launch = dijkstra(&self.graph, Node::Launch, None, |edge| *edge.weight());
+        let to_goal = dijkstra(Reversed(&self.graph), Node::Goal, None, |edge| *edge.weight());
+        let Some(best) = from_launch.get(&Node::Goal) else {
+            return self.edges.iter().map(|edge| (edge, (-DETOUR / 2.0).exp())).collect();
         };
-        self.edges.iter().filter(is_good).collect()
+        let detour = |edge: &Edge| {
+            let (from, to) = edge.ends();
+            Some(from_launch.get(&from)? + edge.cost + to_goal.get(&to)? - best)
+                .filter(|it| *it <= DETOUR)
+        };
+        self.edges.iter().filter_map(|edge| Some((edge, (-detour(edge)?).exp()))).collect()
     }
 }
 

@@ -58,6 +58,7 @@ const SIGNS: &[(Trigger, &[&str])] = &[
         "ClickableNode.", "ClickablePointerInputNode.", "TapGestureDetectorKt.",
     ]),
     (Trigger::Touch, &["onTouch", "onTouchEvent", "dispatchTouchEvent", "onDoubleTap", "PointerInputEventProcessor."]),
+    (Trigger::Key, &["onKeyDown", "onKeyUp", "onKeyLongPress", "onKey", "dispatchKeyEvent", "KeyEvent.dispatch"]),
 ];
 
 pub(super) fn read(evidence: &Evidence<'_>) -> Vec<Trigger> {
@@ -108,7 +109,7 @@ pub(super) fn read(evidence: &Evidence<'_>) -> Vec<Trigger> {
         triggers.retain(|trigger| !matches!(trigger, Trigger::Click | Trigger::ListRow));
     }
     if triggers.len() > 1 {
-        triggers.retain(|trigger| *trigger != Trigger::Touch);
+        triggers.retain(|trigger| !matches!(trigger, Trigger::Touch | Trigger::Key));
     }
     if triggers.is_empty() && has(&["onPrepareOptionsMenu"]) {
         triggers.push(Trigger::MenuOpen);

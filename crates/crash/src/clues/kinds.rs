@@ -96,6 +96,8 @@ pub enum Trigger {
     Tab,
     /// A touch that says no more of itself.
     Touch,
+    /// A key other than Back, Enter and Menu, or one of which the trace says no more.
+    Key,
 }
 
 /// The moment, or the state of the device, in which the crash came.

@@ -35,13 +35,23 @@ pub(super) fn read(evidence: &Evidence<'_>, activities: &[String]) -> Vec<Page> 
         add(listed(class).unwrap_or(outer), Some(PageKind::Activity));
     }
     // With no package to go by, the outermost page is the app's, and those inside it may not be.
-    let outermost = || evidence.app.iter().rfind(|place| place.is_page()).map(|place| place.class);
+    // A library's view may wrap the app's screen, so a screen counts first.
+    let names_screen = |place: &&Place<'_>| {
+        page_kind(names::simple(place.outer()))
+            .or_else(|| guess_kind(**place))
+            .is_some_and(is_screen)
+    };
+    let outermost = || {
+        let any = || evidence.app.iter().rfind(|place| place.is_page());
+        evidence.app.iter().rfind(names_screen).or_else(any).map(|place| place.class)
+    };
     let holds_frames =
         |name: &&str| evidence.app.iter().any(|place| Home::of(name).holds(place.class));
     let home = evidence.package.filter(holds_frames).or_else(outermost).map(Home::of);
     let is_foreign = |class: &str| {
         home.is_some_and(|home| !home.holds(class)) && !activities.iter().any(|name| name == class)
     };
+    let mut bases = Vec::new();
     for (at, place) in evidence.app.iter().enumerate() {
         let is_overridden = evidence
             .app
@@ -51,10 +61,10 @@ pub(super) fn read(evidence: &Evidence<'_>, activities: &[String]) -> Vec<Page> 
             continue;
         }
         let mut nested = names::simple(place.class).split('$');
-        add(
-            listed(place.class).unwrap_or(place.outer()),
-            kind_by_caller(evidence, *place).or_else(|| nested.find_map(kind_by_name)),
-        );
+        let kind = kind_by_caller(evidence, *place).or_else(|| nested.find_map(kind_by_name));
+        let base = base_of(evidence, at).filter(|_| !is_foreign(place.outer()));
+        bases.extend(base.map(|(class, _)| class));
+        add(listed(place.class).unwrap_or(place.outer()), kind.or(base.map(|(_, kind)| kind)));
     }
     let makes_activity =
         evidence.path.iter().any(|frame| matches(frame, &["Instrumentation.newActivity"]));
@@ -80,29 +90,57 @@ pub(super) fn read(evidence: &Evidence<'_>, activities: &[String]) -> Vec<Page> 
             pages.push(Page { class: name.to_owned(), kind: PageKind::Fragment });
         }
     }
-    if pages.is_empty() {
+    // A library's view is no page of the app's, if the app's own can be guessed.
+    if pages.iter().all(|page| page.kind == PageKind::View && is_foreign(&page.class)) {
         let guess = |place: &Place<'_>| {
             // A manifest would have listed an activity.
             let kind = guess_kind(*place)
                 .filter(|kind| *kind != PageKind::Activity || activities.is_empty())?;
             Some(Page { class: place.outer().to_owned(), kind })
         };
-        pages.extend(evidence.app.iter().rev().find_map(guess));
+        if let Some(page) = evidence.app.iter().rev().find_map(guess) {
+            pages = vec![page];
+        }
     }
     let rank = |page: &Page| {
         let is_base = names::is_base(names::simple(&page.class))
+            || bases.contains(&page.class.as_str())
             || page.kind == PageKind::Activity
                 && !activities.is_empty()
                 && !activities.contains(&page.class);
-        let is_screen = matches!(
-            page.kind,
-            PageKind::Activity | PageKind::Fragment | PageKind::Dialog | PageKind::Composable
-        );
         let is_library = page.class.contains('.') && is_foreign(&page.class);
-        (component.as_ref() != Some(&page.class), is_library, is_base, !is_screen)
+        (component.as_ref() != Some(&page.class), is_library, is_base, !is_screen(page.kind))
     };
     pages.sort_by_key(rank);
     pages
+}
+
+fn is_screen(kind: PageKind) -> bool {
+    matches!(
+        kind,
+        PageKind::Activity | PageKind::Fragment | PageKind::Dialog | PageKind::Composable
+    )
+}
+
+/// The screen that the class of an app's frame extends, if the frames around it show that.
+///
+/// A frame that calls a method of its own name calls `super`. That is in the base class, or in one
+/// between, and then the base class is the one that called the override.
+fn base_of<'a>(evidence: &Evidence<'a>, at: usize) -> Option<(&'a str, PageKind)> {
+    let (inner, place) = (evidence.app.get(at.checked_sub(1)?)?, evidence.app[at]);
+    let is_top_level = |it: &Place<'_>| it.frame.class == it.outer() && !it.is_lambda;
+    let calls_super =
+        place.is_handler() && inner.method == place.method && inner.class != place.class;
+    if !(calls_super && is_top_level(inner) && is_top_level(&place)) {
+        return None;
+    }
+    let screen = |it: &Place<'a>| {
+        let kind = page_kind(names::simple(it.class)).filter(|kind| is_screen(*kind))?;
+        Some((it.class, kind)).filter(|_| is_top_level(it) && it.class != place.class)
+    };
+    let base = screen(inner).or_else(|| screen(evidence.app.get(at + 1)?));
+    // An activity also hands its callbacks on to a fragment or a presenter.
+    base.filter(|(_, kind)| page_kind(names::simple(place.class)).is_none_or(|own| own == *kind))
 }
 
 /// Not every adapter fills a list.

@@ -118,3 +118,40 @@ fn a_nested_class_that_the_manifest_lists_is_the_page() {
         assert_eq!(Clues::of(&crash, Some("org.example"), &activities).pages()[0].class(), page);
     }
 }
+
+fn pages(frames: &str) -> Vec<String> {
+    let clues = Clues::of(&first(&trace("java.lang.Error", frames)), None, &[]);
+    clues.pages().iter().map(|page| page.class().rsplit('.').next().unwrap().to_owned()).collect()
+}
+
+#[test]
+fn the_apps_screen_beats_a_librarys_view_around_it() {
+    let frames = "org.example.activity.Start$3.onItemClick android.widget.AdapterView.performItemClick \
+        net.other.ripple.RippleLayout$1.run";
+    assert_eq!(pages(frames), ["Start"]);
+}
+
+#[test]
+fn a_subclass_that_calls_super_beats_its_base_class() {
+    assert_eq!(
+        pages("Cards.onLoaded Quiz.onLoaded CommonActivity.onLoadFinished"),
+        ["Quiz", "CommonActivity"]
+    );
+    assert_eq!(
+        pages("CommonActivity.onResume EditActivity.onResume"),
+        ["EditActivity", "CommonActivity"]
+    );
+    // An activity that hands a callback on to its fragment does not extend it.
+    assert_eq!(
+        pages("ListFragment.onBackPressed MainActivity.onBackPressed"),
+        ["ListFragment", "MainActivity"]
+    );
+}
+
+#[test]
+fn a_key_is_a_trigger_unless_the_trace_says_which() {
+    let key = "Home.dispatchKeyEvent com.android.internal.policy.DecorView.dispatchKeyEvent";
+    assert_eq!(clues("java.lang.Error", key).triggers(), [Trigger::Key]);
+    let back = format!("Home.onBackPressed android.app.Activity.onKeyUp {key}");
+    assert_eq!(clues("java.lang.Error", &back).triggers(), [Trigger::Back]);
+}

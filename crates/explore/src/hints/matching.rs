@@ -17,6 +17,8 @@ const WRONG_WIDGET: f64 = 0.075;
 const LIKE_BACK: f64 = 0.25;
 /// A hint that names a widget but no action means a tap, most of the time.
 const UNSAID_ACTION: f64 = 0.9;
+/// Like words for a literal label. Code may have changed or extended it.
+const OTHER_WORDS: f64 = 0.4;
 
 /// An action on a screen, to be compared with hints.
 pub(crate) struct Subject<'a> {
@@ -57,14 +59,19 @@ impl<'a> Subject<'a> {
 
     fn fit_of_name(&self, hint: &ActionHint, widget: Widget<'_>) -> f64 {
         let list = widget.row().and_then(Widget::parent);
-        if !hint.id.is_empty() && [Some(widget), list].iter().flatten().any(|w| w.id() == hint.id) {
+        // A tap on a list is meant for one of its rows.
+        let itself = Some(widget)
+            .filter(|it| !it.is_list() || !matches!(self.action, Action::Tap | Action::LongPress));
+        if !hint.id.is_empty() && [itself, list].iter().flatten().any(|w| w.id() == hint.id) {
             return 1.0;
         }
         let fit = |(label, words): &(String, Vec<Term>)| {
             if !label.is_empty() && label.to_lowercase() == widget.label().to_lowercase() {
                 return 1.0;
             }
-            widget_agreement(words, self.words.get_or_init(|| widget_terms(widget)))
+            let agreement =
+                widget_agreement(words, self.words.get_or_init(|| widget_terms(widget)));
+            agreement * if hint.is_literal { OTHER_WORDS } else { 1.0 }
         };
         hint.labels.iter().map(fit).fold(0.0, f64::max)
     }
@@ -75,6 +82,7 @@ impl<'a> Subject<'a> {
                 Trigger::Back => Key::BACK,
                 Trigger::EditorAction => Key::ENTER,
                 Trigger::MenuOpen => Key::MENU,
+                Trigger::Key => return f64::from(matches!(self.action, Action::Key { .. })),
                 _ => return 0.0,
             };
             return f64::from(*self.action == Action::Key { key });

@@ -94,8 +94,16 @@ pub(super) fn by_odds(goal: &Goal, weights: &Weights) -> Vec<(Conditions, f64)> 
         if is_hinted && ![Conditions::LANDSCAPE, Conditions::DONT_KEEP].contains(&condition) {
             likeliest = likeliest.with(condition, true);
         }
-        others
-            .push((condition, if is_hinted { HINT_MISLEADS } else { weights.unhinted_condition }));
+        // Only the system ends a page whose state it has saved.
+        let is_ended = condition == Conditions::DONT_KEEP
+            && goal.expects(Leave)
+            && goal.expects(Condition::Background);
+        let odds = match (is_ended, is_hinted) {
+            (true, _) => 1.0,
+            (_, true) => HINT_MISLEADS,
+            _ => weights.unhinted_condition,
+        };
+        others.push((condition, odds));
     }
     others.insert(0, (Conditions::NONE, HINT_MISLEADS));
     others.retain(|(conditions, _)| *conditions != likeliest);

@@ -17,6 +17,8 @@ use crate::snapshot::{Snapshot, is_option};
 const BESIDE_TOUCH: f64 = 0.2;
 /// A swipe or a tap on a row is one of many that fit a hint, where a key is the only one.
 const ONE_OF_MANY: f64 = 0.03;
+/// An event while the crash's fragment is on show, against one elsewhere in its activity.
+const ON_FRAGMENT: f64 = 5.0;
 /// The odds that one opens something, where it is likely to and where it is not.
 const OPENS: f64 = 1.0;
 const MAY_OPEN: f64 = 0.1;
@@ -42,6 +44,7 @@ pub(super) fn on(goal: &Goal, weights: &Weights, snapshot: &Snapshot) -> Vec<Eve
         let input = Input::for_step(step);
         input.is_some_and(|input| input.needs().is_none_or(|needed| goal.supports(needed)))
     };
+    let by_part = if goal.shows_part(screen) { ON_FRAGMENT } else { 1.0 };
     let event = |(step, open): (Step, f64)| {
         let step = step.locate(screen).filter(is_possible)?;
         let widget = step.target(screen).filter(|_| step.action().needs_widget());
@@ -50,7 +53,7 @@ pub(super) fn on(goal: &Goal, weights: &Weights, snapshot: &Snapshot) -> Vec<Eve
         let by_trigger = triggers.map(|(hint, confidence)| confidence * subject.fit(hint));
         let by_trigger =
             by_trigger.fold(0.0, f64::max) * if widget.is_some() { ONE_OF_MANY } else { 1.0 };
-        let fit = by_trigger.max(by_condition(goal, screen, step.action()));
+        let fit = by_trigger.max(by_condition(goal, screen, step.action())) * by_part;
         Some(Event { step, hit: weights.event.max(weights.hinted_event * fit), open })
     };
     steps.into_iter().filter_map(event).collect()
@@ -152,7 +155,7 @@ fn is_slider(widget: Widget<'_>) -> bool {
 fn hinted(goal: &Goal, screen: &Screen) -> Vec<(Step, f64)> {
     let hints = goal.hints();
     let triggers = hints.triggers.iter().map(|(hint, _)| hint);
-    let all = triggers.chain(hints.links.iter().map(|(hint, _)| hint)).chain(&hints.waypoints);
+    let all = triggers.chain(hints.links.iter().map(|(hint, ..)| hint)).chain(&hints.waypoints);
     let mut steps = Vec::new();
     for (hint, action) in all.filter_map(|hint| Some((hint, hint.action.as_ref()?))) {
         let takes: fn(Widget<'_>) -> bool = match action {

@@ -15,6 +15,9 @@ use crate::values::{fitting, is_number};
 const GIVEN: f64 = 5.0;
 /// Each further value, each further field, and a value with the rest filled in against it alone.
 const NEXT: f64 = 0.5;
+/// The least odds of a value in a field that a hint names, and the share left to other fields.
+const NAMED: f64 = 0.3;
+const UNNAMED: f64 = 0.1;
 const MOST_FIELDS: usize = 12;
 const MOST_VALUES: usize = 8;
 
@@ -91,6 +94,17 @@ fn propose(
     let mut proposals =
         vec![Proposal { filling: valid.clone(), hit: weights.filled_form.max(least), open }];
 
+    // Each field that a hint names, if it is in this form.
+    let typings = triggers.iter().filter(|(hint, _)| {
+        hint.names_widget() && matches!(hint.action, Some(Action::Type { .. }))
+    });
+    let is_it = |hint, field| {
+        Subject::new(screen, screen.page_type(), &Action::type_text(""), Some(field)).fit(hint)
+            == 1.0
+    };
+    let named: Vec<_> =
+        typings.map(|(hint, _)| Some(fields.iter().find(|it| is_it(hint, it.1))?.0)).collect();
+
     for (rank, value) in (0..).zip(goal.hints().values.iter().take(MOST_VALUES)) {
         let mut ranked: Vec<_> = fields
             .iter()
@@ -99,6 +113,13 @@ fn propose(
         ranked.sort_by(|(_, one), (_, other)| other.total_cmp(one));
         for (place, (id, _)) in (0..).zip(ranked) {
             let mut hit = value.confidence.max(least) * NEXT.powi(rank + place);
+            if !named.is_empty() {
+                hit = if named.contains(&Some(id)) {
+                    hit.max(NAMED * NEXT.powi(rank))
+                } else {
+                    hit * UNNAMED
+                };
+            }
             let suspect = (id, Action::type_text(&value.text));
             if fields.len() > 1 {
                 if place == 0 && value.confidence > NEXT || watches_text {

@@ -15,6 +15,8 @@ use crate::{AppGraph, Effect, Transition};
 const LEAST_Q: f64 = 0.5;
 /// The reward for a scroll that brings new rows but no new kind of control. A feed has no end.
 const NEW_ROWS: f64 = 0.4;
+/// Agreeing to what a hinted step has opened, against that step.
+const IN_THE_WAY: f64 = 0.5;
 
 /// A step, in the planner's terms.
 struct Done {
@@ -68,7 +70,8 @@ pub(super) fn from_step(
     if let Some(done) = done {
         note_try(&done, tried, device, notes);
         note_outcome(&done, transition, device, notes, weights);
-        pass_waypoint(&done, device, notes);
+        pass_waypoint(&done, tried.is_some(), device, notes);
+        pass_link_on(&done, notes);
     }
 
     if transition.effect() == Effect::Refused {
@@ -194,13 +197,30 @@ fn note_outcome(
     action.is_spoiled = to.is_none() && action.guess.is_none();
 }
 
-fn pass_waypoint(done: &Done, device: &mut DeviceState, notes: &mut Notes) {
+fn pass_waypoint(done: &Done, is_try: bool, device: &mut DeviceState, notes: &mut Notes) {
     let waypoints = &notes.screen(done.from).candidates[done.index].waypoints;
     if let Some(&(waypoint, _)) = waypoints.iter().find(|(it, _)| *it >= device.next_waypoint) {
         device.next_waypoint = waypoint + 1;
         *notes.passes.entry(waypoint).or_default() += 1;
-        let action = notes.actions.entry(done.ids.action).or_default();
-        action.tries_as_waypoint = action.tries_as_waypoint.saturating_add(1);
+    } else if waypoints.is_empty() || !is_try {
+        return;
+    }
+    // A try counts even where the way to it has passed later waypoints, or it would never end.
+    let action = notes.actions.entry(done.ids.action).or_default();
+    action.tries_as_waypoint = action.tries_as_waypoint.saturating_add(1);
+}
+
+/// A prompt or a dialog that a hinted step has opened is in the way, so agreeing to it goes on.
+fn pass_link_on(done: &Done, notes: &mut Notes) {
+    let taken = &notes.screen(done.from).candidates[done.index];
+    let link = taken.waypoints.iter().map(|(_, fit)| *fit).fold(taken.link, f64::max);
+    let Some(to) = done.to.filter(|&to| to != done.from) else { return };
+    let screen = &mut notes.screens[to.index()];
+    let is_foreseen =
+        screen.candidates.iter().any(|it| it.link > link * IN_THE_WAY || !it.waypoints.is_empty());
+    if screen.is_prompt || screen.is_transient && !is_foreseen {
+        let agreeing = screen.candidates.iter_mut().filter(|it| it.kind == Kind::Submit);
+        agreeing.for_each(|candidate| candidate.link = candidate.link.max(link * IN_THE_WAY));
     }
 }
 

@@ -18,16 +18,17 @@ pub(super) struct Links<'a>(Vec<(&'a ActionHint, f64)>);
 impl<'a> Links<'a> {
     pub(super) fn to_crash(hints: &'a Hints) -> Self {
         let pages = hints.pages.iter().map(|(page, _)| (CRASH, simple_name(page)));
-        let links = hints.links.iter().filter(|(action, _)| !action.page.is_empty());
-        let links = links.map(|(action, to)| (simple_name(to), simple_name(&action.page)));
+        let links = hints.links.iter().filter(|(action, ..)| !action.page.is_empty());
+        let links = links.map(|(action, to, _)| (simple_name(to), simple_name(&action.page)));
         let mut backward: DiGraphMap<&str, ()> = pages.chain(links).collect();
         backward.add_node(CRASH);
         let distances = dijkstra(&backward, CRASH, None, |_| 1);
-        let on_route = hints.links.iter().filter(|(action, _)| action.names_action());
-        let with_odds = on_route.filter_map(|(action, to)| {
+        let on_route = hints.links.iter().filter(|(action, ..)| action.names_action());
+        let with_odds = on_route.filter_map(|(action, to, confidence)| {
             let there = *distances.get(simple_name(to))?;
             let here = distances.get(simple_name(&action.page)).filter(|_| !action.page.is_empty());
-            here.is_none_or(|here| there <= *here).then(|| (action, FARTHER.powi(there - 1)))
+            here.is_none_or(|here| there <= *here)
+                .then(|| (action, confidence * FARTHER.powi(there - 1)))
         });
         Self(with_odds.collect())
     }

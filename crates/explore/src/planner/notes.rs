@@ -77,6 +77,8 @@ pub(super) struct Candidate {
     pub(super) hit: f64,
     pub(super) open: f64,
     pub(super) toward: f64,
+    /// How surely it is a hinted link to that page, from 0 to 1.
+    pub(super) link: f64,
     /// The waypoints that it fits, with how well.
     pub(super) waypoints: Vec<(usize, f64)>,
     pub(super) tries: Tries,

@@ -51,7 +51,8 @@ impl Surveyor {
                 position: None,
                 hit: 1.0,
                 open: 1.0,
-                toward: 1.0 + weights.hinted_step * links.fit(&subject),
+                toward: 1.0,
+                link: links.fit(&subject),
                 waypoints: fits.enumerate().filter(|(_, fit)| *fit > LEAST_FIT).collect(),
                 tries: Tries::default(),
             }
@@ -71,7 +72,7 @@ impl Surveyor {
                     position: shape.map(|shape| hash((shape, index))),
                     hit: to_odds(hit[index]) * crowd,
                     open: to_odds(open[index] + lift) * crowd,
-                    toward: to_odds(toward[index]) * plain.toward,
+                    toward: to_odds(toward[index]),
                     ..plain
                 });
             }

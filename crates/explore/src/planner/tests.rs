@@ -25,9 +25,9 @@ fn label(label: &str) -> ActionHint {
 fn to_gamma() -> Hints {
     Hints::new()
         .with_page("Gamma", 1.0)
-        .with_link(label("Gamma").with_page("Beta"), "Gamma")
-        .with_link(label("Alpha").with_page("Main"), "Alpha")
-        .with_link(label("Beta").with_page("Main"), "Beta")
+        .with_link(label("Gamma").with_page("Beta"), "Gamma", 1.0)
+        .with_link(label("Alpha").with_page("Main"), "Alpha", 1.0)
+        .with_link(label("Beta").with_page("Main"), "Beta", 1.0)
 }
 
 fn assert_tries_everything(planner: Planner, hints: Hints) {
@@ -145,4 +145,10 @@ fn a_long_list_does_not_keep_the_rest_of_its_page_waiting() {
     let (_, steps) = Toy::search(PAGES, Planner::new(), Hints::new().with_page("Main", 1.0));
     let place = |what: &str| steps.iter().position(|step| step == what).unwrap();
     assert!(place("Main: Rotate") < place("Main: cb"), "the 54th row came before a rotation");
+}
+
+#[test]
+fn waypoints_in_the_wrong_order_do_not_hold_the_search() {
+    let hints = Hints::new().with_waypoint(label("Gamma")).with_waypoint(label("Beta"));
+    assert_tries_everything(Planner::new(), hints);
 }

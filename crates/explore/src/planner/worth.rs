@@ -18,6 +18,8 @@ const SKIP: f64 = 0.3;
 const MOST_WAYPOINT_TRIES: u8 = 3;
 /// A list that goes on after this many scrolls may have no end.
 const SHORT_LIST: u32 = 8;
+/// An event while a dialog's form is filled in and not sent, which mostly throws the text away.
+const UNSENT: f64 = 0.05;
 /// The most that the seed adds to a worth, as a share of it.
 const TIE_BREAK: f64 = 0.1;
 
@@ -123,6 +125,9 @@ impl<'a> Scale<'a> {
         let sends = belief.form.is_some() && candidate.kind == Kind::Submit;
         // A value does its harm when it is sent, whatever the trace shows of a touch.
         let mut odds = if sends { candidate.hit.max(1.0) } else { candidate.hit };
+        if belief.form.is_some() && screen.is_transient && !sends && candidate.event.is_some() {
+            odds *= UNSENT;
+        }
         if self.page_confidence > 0.0 && !screen.is_crash_page {
             odds *= self.doubted(weights.off_page);
         }
@@ -154,7 +159,7 @@ impl<'a> Scale<'a> {
         if anywhere == 0 || history.changed_at <= known.action.done_at {
             0.0
         } else if known.candidate.hit > HINTED {
-            self.weights.hinted_after_change / known.candidate.hit
+            self.weights.hinted_after_change / known.candidate.hit / f64::from(anywhere).sqrt()
         } else {
             self.weights.after_change / f64::from(anywhere)
         }
@@ -164,7 +169,7 @@ impl<'a> Scale<'a> {
     fn open(&self, known: &Known<'_>, belief: &Belief<'_>, anywhere: u16, here: u16) -> f64 {
         let Known { screen, candidate, action, family, .. } = known;
         let weights = self.weights;
-        if belief.open == 0.0 || candidate.open == 0.0 {
+        if belief.open == 0.0 || candidate.open + candidate.link == 0.0 {
             return 0.0;
         }
         let left = match candidate.kind {
@@ -181,7 +186,8 @@ impl<'a> Scale<'a> {
             if is_astray { self.doubted(weights.new_screen_off_page) } else { candidate.toward };
         let twin = if known.has_idle_twin { weights.idle_twin } else { 1.0 };
         let widened = toward + weights.widening * self.notes.fruitless_tries;
-        candidate.open * widened * family.q * twin * left
+        let by_link = weights.hinted_step * candidate.link * if is_astray { toward } else { 1.0 };
+        (candidate.open * widened * twin + by_link * toward.max(1.0).sqrt()) * family.q * left
     }
 
     fn as_waypoint(&self, known: &Known<'_>, history: History) -> f64 {

@@ -87,6 +87,7 @@ public final class ShadowChoice implements ShadowProvider {
           Map.entry("android.os.Environment.UserEnvironment", "UserEnvironmentShadow"),
           Map.entry("android.os.MessageQueue", "MessageQueueShadow"),
           Map.entry("android.os.ServiceManager", "ServiceManagerShadow"),
+          Map.entry("android.app.SharedPreferencesImpl", "PreferencesShadow"),
           Map.entry("android.os.StatFs", "StatFsShadow"),
           Map.entry("android.os.SystemClock", "SystemClockShadow"),
           Map.entry("android.util.Log", "LogShadow"),
