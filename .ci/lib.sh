@@ -38,3 +38,30 @@ ignored() {
   grep -q '^test .* ok$' "$log" || { echo "no ignored test matches: $*"; return 1; }
   rm "$log"
 }
+
+# Sets $tools to a folder with what builds an Android app and formats Java, and $APIDEMOS_APK.
+android_tools() {
+  command -v mvn >/dev/null || debian maven default-jdk-headless
+  command -v npm >/dev/null || debian npm
+  debian bubblewrap aapt android-framework-res
+
+  tools="$TOOLS/jvm"
+  mkdir -p "$tools"
+  jar() {
+    [[ -f "$tools/$1.jar" ]] || mvn -B -q -N -f crates/jvm/java/pom.xml dependency:copy \
+      -Dartifact="$2" -DoutputDirectory="$tools" -Dmdep.stripVersion -Dmdep.stripClassifier
+  }
+  jar google-java-format com.google.googlejavaformat:google-java-format:1.28.0:jar:all-deps
+  jar r8 com.android.tools:r8:9.4.34
+  jar android-all org.robolectric:android-all:8.1.0-robolectric-4611349
+
+  [[ -d "$tools/node_modules/android-apidemos" ]] ||
+    npm install --silent --ignore-scripts --prefix "$tools" android-apidemos@5.0.0
+  export APIDEMOS_APK="$tools/node_modules/android-apidemos/apks/ApiDemos-debug.apk"
+}
+
+# check_java FOLDER: needs android_tools.
+check_java() {
+  find "$1" -name '*.java' -print0 |
+    xargs -0 java -jar "$tools/google-java-format.jar" --dry-run --set-exit-if-changed
+}

@@ -2,4 +2,4 @@
 source "$(dirname "$0")/../lib.sh"
 venv python-lint ruff==0.17.8 mypy==2.5.0 rapidfuzz
 "$TOOLS/python-lint/bin/ruff" check --no-cache benches
-"$TOOLS/python-lint/bin/mypy" --cache-dir "$TOOLS/python-lint/mypy" benches/lcs/rapidfuzz_cpp.py
+"$TOOLS/python-lint/bin/mypy" --cache-dir "$TOOLS/python-lint/mypy" benches/lcs/rapidfuzz_cpp.py benches/apk/peer.py

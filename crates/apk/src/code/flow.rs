@@ -150,7 +150,14 @@ impl Analysis<'_> {
                 trace.add(Origin::Text(program.string_in(method, string)?.into()));
             }
             Op::Class { class, .. } => trace.add(Origin::Class(program.class_in(method, class)?)),
-            Op::New { class, .. } => trace.add(Origin::New(program.class_in(method, class)?, run)),
+            Op::New { class, .. } => {
+                let class = program.class_in(method, class)?;
+                trace.add(Origin::New(class, run));
+                // What is left of `composableLambda` once R8 has inlined it.
+                if program[class].name.ends_with("ComposableLambdaImpl") {
+                    self.constructor(run)?.parameters().for_each(|(_, it)| trace.follow(Some(it)));
+                }
+            }
             Op::NewArray { .. } => trace.add(Origin::Array(run)),
             Op::Compute { .. } => trace.add(Origin::Computed(run)),
             Op::Get { field, .. } => self.follow_field(program.field_in(method, field)?, trace),

@@ -67,6 +67,22 @@ impl Analysis<'_> {
         })
     }
 
+    /// The values that lead past the site, which lies in an `else` or a `default` of their test.
+    pub(crate) fn exclusions(&self, site: Site) -> Vec<Guard> {
+        let body = self.body(site.method);
+        let leading = body.leading_to(site.at, &self.fuel, |_, _| true);
+        let leads = |at: u32| leading.get(at as usize) == Some(&true);
+        let exclusion = |test: &Test| {
+            let past = test.edges.iter().filter(|((from, to), _)| leads(*from) && !leads(*to));
+            let compared = past.flat_map(|(_, compared)| compared).take(256);
+            Guard {
+                subject: test.subject,
+                values: compared.flat_map(|&it| self.compared(it)).collect(),
+            }
+        };
+        self.tests.get(site.method, || self.find_tests(site.method)).iter().map(exclusion).collect()
+    }
+
     /// The guards as the caller sees them, or `None` if what it passes cannot meet them.
     pub(crate) fn guards_at_call(&self, guards: &[Guard], call: Call<'_>) -> Option<Vec<Guard>> {
         let mut outer = Vec::new();

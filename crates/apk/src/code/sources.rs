@@ -35,6 +35,11 @@ impl Analysis<'_> {
                     Origin::Array(run) => open.extend(self.elements(run)),
                     Origin::New(class, run) if !self.program[class].is_followed => {
                         open.extend(self.constructor(run).into_iter().flat_map(data));
+                        let is_own = |it: &Call<'_>| {
+                            it.receiver().is_some_and(|it| self.is_made_at(it, run.site))
+                        };
+                        let appends = self.calls_beside(run).filter(|it| it.name == "append");
+                        open.extend(appends.filter(is_own).flat_map(data));
                     }
                     Origin::Call(run) => {
                         let call = self.call(run).filter(|it| !self.program.is_followed(it.callee));

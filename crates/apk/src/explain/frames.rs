@@ -96,7 +96,7 @@ impl Map<'_> {
             (one.class(), one.method()) == (other.class(), other.method())
                 && (one.line() == other.line() || one.line().is_none())
         };
-        let line = path.last()?.line()?;
+        let line = path.last()?.line();
         let mut best: Option<(usize, Vec<Site>)> = None;
         for &method in methods {
             let mut last = None;
@@ -111,7 +111,7 @@ impl Map<'_> {
                             .zip(path.iter().rev())
                             .take_while(|&pair| is_same(pair))
                             .count(),
-                        None => usize::from(stored == line),
+                        None => usize::from(Some(stored) == line),
                     },
                 };
                 last = Some((stored, length));

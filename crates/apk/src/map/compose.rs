@@ -91,10 +91,8 @@ impl<'a> Map<'a> {
                 .map(|it| it.1)
         };
         of_type("java.lang.String").find_map(|it| self.code.text(it)).or_else(|| {
-            let lambdas =
-                of_type(".Function").flat_map(|it| self.code.instances(&self.code.origins(it)));
-            let bodies = lambdas.flat_map(|class| self.program[class].methods.clone());
-            let calls = bodies.flat_map(|method| self.code.calls_in(method));
+            let lambdas = of_type(".Function").flat_map(|it| self.code.origins(it));
+            let calls = lambdas.flat_map(|lambda| self.calls_of_lambda(&lambda));
             // A lambda's class may only call the method that holds its body.
             let calls = calls.flat_map(|it| {
                 let is_body = it.name.contains("lambda");
@@ -104,6 +102,19 @@ impl<'a> Map<'a> {
                 .filter(|it| self.shows(*it) && !it.name.contains("lambda"))
                 .find_map(|it| self.label_in(it, depth))
         })
+    }
+
+    /// Of a class into which R8 has merged several lambdas, only those of this one.
+    fn calls_of_lambda(&self, lambda: &Origin) -> Vec<Call<'a>> {
+        let Origin::New(class, new) = *lambda else { return Vec::new() };
+        let methods =
+            self.program[class].methods.iter().filter(|&&it| self.program.is_followed(it));
+        let calls = methods.flat_map(|&method| self.code.calls_in(method));
+        let is_telling = |call: &Call<'_>| self.shows(*call) || call.name.contains("lambda");
+        calls
+            .filter(is_telling)
+            .filter(|it| self.fits(new, it.site(), &self.code.guards(it.site())))
+            .collect()
     }
 
     fn test_tag(&self, modifier: Operand, depth: usize) -> Option<String> {

@@ -40,7 +40,7 @@ impl<'a> Map<'a> {
                 let is_inherited = program.extends(class, relative) && relative != class;
                 let all = by_class.get(&relative).into_iter().flatten();
                 found.extend(all.filter(|it| match it.new {
-                    Some(new) => !is_inherited && self.fits(new, &place.guards),
+                    Some(new) => !is_inherited && self.fits(new, place.site, &place.guards),
                     None => true,
                 }));
             }
@@ -52,15 +52,16 @@ impl<'a> Map<'a> {
             .collect()
     }
 
-    /// Whether the object that is made here can take the guarded branches.
-    pub(super) fn fits(&self, new: Run, guards: &[Guard]) -> bool {
-        guards.iter().all(|guard| match guard.subject {
-            Subject::Field(field) => {
-                let given = self.code.constructed_with(new, field);
-                given.is_none_or(|it| guard.admits(it) || ints(&guard.values).is_empty())
+    /// Whether the object that is made here can take the branches that lead to the site.
+    pub(super) fn fits(&self, new: Run, site: Site, guards: &[Guard]) -> bool {
+        let is_given = |guard: &Guard| match guard.subject {
+            Subject::Field(field) if !ints(&guard.values).is_empty() => {
+                self.code.constructed_with(new, field).map(|number| guard.admits(number))
             }
-            _ => true,
-        })
+            _ => None,
+        };
+        guards.iter().all(|guard| is_given(guard) != Some(false))
+            && self.code.exclusions(site).iter().all(|guard| is_given(guard) != Some(true))
     }
 
     /// The first call after `site` that is given what `site` makes or reads.

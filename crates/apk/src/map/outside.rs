@@ -60,7 +60,7 @@ impl Map<'_> {
         let classes = program.subtypes(class);
         let mut made: Vec<_> =
             classes.iter().flat_map(|&class| self.code.creations(class)).collect();
-        made.retain(|&site| self.fits(site.into(), &place.guards));
+        made.retain(|&site| self.fits(site.into(), place.site, &place.guards));
         made.truncate(MAX_PLACES);
         let each = odds * share(made.len());
         made.retain(|&site| {

@@ -21,7 +21,12 @@ impl<'a> Map<'a> {
         let method = place.site.method;
         let name = &*self.program[method].name;
         let act = Act::new(callbacks::action(kind, name), kind, &self.pages_of(place));
-        let calls = self.registrations(place, |name| name.ends_with(interface));
+        let mut calls = self.registrations(place, |name| name.ends_with(interface));
+        let exclusions = self.code.exclusions(place.site);
+        let excluded: Vec<_> =
+            exclusions.iter().flat_map(|it| self.code.compared_ids(&it.values)).collect();
+        calls
+            .retain(|&call| !matches!(self.receiver_ids(call)[..], [id] if excluded.contains(&id)));
         let guarded = self.guarded_ids(&place.guards);
         let mut causes = Vec::new();
         for &id in &guarded {

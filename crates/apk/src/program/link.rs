@@ -18,6 +18,8 @@ use crate::manifest::Manifest;
 const MAX_BYTES: usize = 320 << 20;
 /// About what a class, a method or a field takes, with its place in a hash table.
 const ITEM_BYTES: usize = 96;
+/// No shrinker makes up a longer name.
+const LONGEST_MADE_UP: usize = 3;
 
 struct Linker<'a> {
     program: Program,
@@ -246,6 +248,8 @@ impl Linker<'_> {
         for number in 0..self.program.methods.len() {
             let id = MethodId(number as u32);
             let stored = self.program.stored_name(id).zip(self.program.signature(id));
+            // A callback keeps its name, where the mapping would give that of a method inlined into it.
+            let stored = stored.filter(|((_, name), _)| name.len() <= LONGEST_MADE_UP);
             let restored =
                 stored.and_then(|((class, name), it)| mapping.method(&class, &name, &it));
             if let Some((name, _)) = restored.and_then(|(_, name)| self.name(&name)) {

@@ -13,14 +13,14 @@ use serde_json::Value;
 use crate::support::{json, reenact, refused};
 
 /// The binary, with the adb server on this port and no other.
-fn with_adb(folder: &Path, port: u16) -> Command {
+pub(crate) fn with_adb(folder: &Path, port: u16) -> Command {
     let mut command = reenact(folder);
     command.env("ADB_SERVER_SOCKET", format!("tcp:127.0.0.1:{port}")).env_remove("ANDROID_SERIAL");
     command
 }
 
 /// The phone, and the port on which it plays the adb server.
-fn plugged_in(phone: Phone) -> (Running, u16) {
+pub(crate) fn plugged_in(phone: Phone) -> (Running, u16) {
     let phone = phone.start();
     let port = phone.listen_as_server(0).expect("a free port");
     (phone, port)

@@ -3,6 +3,7 @@
 mod crash;
 mod crowd;
 mod doctor;
+mod explain;
 #[cfg(target_os = "linux")]
 mod jvm;
 mod limits;

@@ -1,0 +1,40 @@
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <!-- Only lists what compiles the app's Compose screen. -->
+  <modelVersion>4.0.0</modelVersion>
+  <groupId>org.example</groupId>
+  <artifactId>atlas</artifactId>
+  <version>1</version>
+  <packaging>pom</packaging>
+  <dependencies>
+    <dependency>
+      <groupId>org.jetbrains.kotlin</groupId>
+      <artifactId>kotlin-compiler-embeddable</artifactId>
+      <version>2.2.21</version>
+    </dependency>
+    <dependency>
+      <groupId>org.jetbrains.kotlin</groupId>
+      <artifactId>kotlin-compose-compiler-plugin-embeddable</artifactId>
+      <version>2.2.21</version>
+    </dependency>
+    <dependency>
+      <groupId>org.jetbrains.compose.material</groupId>
+      <artifactId>material-desktop</artifactId>
+      <version>1.6.11</version>
+      <exclusions>
+        <!-- These need Google's repository, and nothing here uses them. -->
+        <exclusion>
+          <groupId>androidx.lifecycle</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+        <exclusion>
+          <groupId>androidx.collection</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+        <exclusion>
+          <groupId>androidx.annotation</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+  </dependencies>
+</project>

@@ -1,0 +1,2 @@
+<Button xmlns:android="http://schemas.android.com/apk/res/android"
+    style="@style/Line" android:id="@+id/begin" android:text="Begin" />

@@ -1,0 +1,3 @@
+<resources>
+  <string name="save">Speichern</string>
+</resources>

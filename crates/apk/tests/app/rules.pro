@@ -1,0 +1,10 @@
+-keep class * extends android.app.Activity { public <init>(); public void *(android.view.View); }
+-keep class * extends android.app.Service { public <init>(); }
+-keep class * extends android.app.Fragment { public <init>(); }
+-keep class * extends android.content.BroadcastReceiver { public <init>(); }
+-keepclassmembers class org.example.atlas.ComposeActivity { *** content; }
+-keepattributes SourceFile,LineNumberTable
+-renamesourcefileattribute SourceFile
+-repackageclasses
+-allowaccessmodification
+-dontwarn kotlinx.**,org.jetbrains.annotations.**,androidx.collection.**
