@@ -105,7 +105,8 @@ impl Map<'_> {
             Some(frame) => (frame.class(), frame.method(), frame.line()),
             None => (self.name(method.class), &*method.name, line),
         };
-        let line = line.map(|line| format!(" (line {line})")).unwrap_or_default();
+        let line =
+            line.filter(|&line| line > 0).map(|line| format!(" (line {line})")).unwrap_or_default();
         format!("{}.{name}{line}", simple_name(class))
     }
 }

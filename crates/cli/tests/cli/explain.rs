@@ -20,6 +20,7 @@ fn with_crash() -> tempfile::TempDir {
     let trace = "java.lang.IllegalStateException: nested preference
         at org.example.atlas.Faults.raise(Faults.java:11)
         at org.example.atlas.SettingsActivity$Rows.lambda$onCreate$0(SettingsActivity.java:25)
+        at org.example.atlas.SettingsActivity$Rows$0.onPreferenceClick(D8$$SyntheticClass:0)
         at android.preference.Preference.performClick(Preference.java:1)";
     fs::write(folder.path().join("crash.txt"), trace).unwrap();
     folder
@@ -53,7 +54,8 @@ fn explain_needs_a_crash_and_an_apk() {
 #[test]
 fn a_simulated_device_says_that_it_does_not_run_the_apk() {
     let folder = with_crash();
-    let said = printed(reenact(folder.path()).args(["demo", "--apk", "crash.txt"]));
+    fs::write(folder.path().join("manifest.xml"), r#"<manifest package="org.example"/>"#).unwrap();
+    let said = printed(reenact(folder.path()).args(["demo", "--apk", "manifest.xml"]));
     assert!(
         said.contains("does not run the one of --apk") && said.contains("Reproduced"),
         "{said}"
