@@ -149,6 +149,16 @@ impl<'a> Analysis<'a> {
         sites.take_while(|_| self.fuel.spend(8)).filter_map(|site| self.call(site)).collect()
     }
 
+    /// Those of them that are written in the same top-level class as `class`.
+    pub(crate) fn calls_named_around(&self, class: ClassId, names: &[&str]) -> Vec<Call<'a>> {
+        let top = self.program.top_level(class);
+        let sites = names.iter().flat_map(|name| self.uses.calls_named(name));
+        let own = sites
+            .take_while(|_| self.fuel.spend(1))
+            .filter(|&it| self.program.top_level(self.class_of(it)) == top);
+        own.filter_map(|site| self.call(site)).collect()
+    }
+
     /// The calls that name the method, and those of what it overrides in followed code.
     pub(crate) fn callers(&self, method: MethodId) -> Vec<Site> {
         let program = self.program;

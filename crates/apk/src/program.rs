@@ -45,6 +45,8 @@ pub(crate) struct Class {
     /// The classes that extend or implement it.
     pub(crate) children: Vec<ClassId>,
     pub(crate) methods: Vec<MethodId>,
+    /// Of a followed class that is written inside another.
+    top_level: Option<ClassId>,
     pub(crate) is_defined: bool,
     /// It is defined, and is not of a well-known library. Only such code is followed.
     pub(crate) is_followed: bool,
@@ -126,7 +128,7 @@ pub(crate) fn simple_name(class: &str) -> &str {
 
 /// The top-level class that a class is written in. A lambda of an older D8 is named
 /// `a.-$$Lambda$Editor$hash`.
-pub(crate) fn top_level_name(class: &str) -> Cow<'_, str> {
+fn top_level_name(class: &str) -> Cow<'_, str> {
     let (package, simple) = class.split_at(class.len() - simple_name(class).len());
     match simple.strip_prefix("-$$Lambda$") {
         Some(rest) => format!("{package}{}", rest.split('$').next().unwrap_or(rest)).into(),
@@ -144,7 +146,7 @@ impl Program {
     }
 
     pub(crate) fn top_level(&self, class: ClassId) -> ClassId {
-        self.class_named(&top_level_name(&self[class].name)).unwrap_or(class)
+        self[class].top_level.unwrap_or(class)
     }
 
     /// The class and its superclasses.

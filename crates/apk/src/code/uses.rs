@@ -19,8 +19,8 @@ pub(crate) struct Uses {
     pub(crate) instructions: usize,
     pub(crate) is_cut_short: bool,
     calls: FxHashMap<MethodId, Vec<Site>>,
-    /// In the order of their first calls.
-    callees: Vec<MethodId>,
+    /// By each library type among their parameters.
+    takers: FxHashMap<ClassId, Vec<MethodId>>,
     callees_by_name: FxHashMap<Arc<str>, Vec<MethodId>>,
     puts: FxHashMap<FieldId, Vec<Site>>,
     news: FxHashMap<ClassId, Vec<Site>>,
@@ -66,7 +66,11 @@ impl Uses {
             Op::Call { method, .. } => {
                 let callee = program.method_in(site.method, method)?;
                 self.calls.entry(callee).or_insert_with(|| {
-                    self.callees.push(callee);
+                    let parameters = program.prototype(callee).parameters.iter();
+                    for &kind in parameters.filter(|&&kind| !program[kind].is_followed) {
+                        let takers = self.takers.entry(kind).or_default();
+                        takers.extend((takers.last() != Some(&callee)).then_some(callee));
+                    }
                     let name = program[callee].name.clone();
                     self.callees_by_name.entry(name).or_default().push(callee);
                     Vec::new()
@@ -107,8 +111,9 @@ impl Uses {
         Some(())
     }
 
-    pub(crate) fn callees(&self) -> &[MethodId] {
-        &self.callees
+    /// The methods that are called and take a library's type.
+    pub(crate) fn takers(&self, kind: ClassId) -> &[MethodId] {
+        self.takers.get(&kind).map_or(&[], Vec::as_slice)
     }
 
     pub(crate) fn calls(&self, method: MethodId) -> &[Site] {

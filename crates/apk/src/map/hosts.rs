@@ -6,7 +6,7 @@ use rustc_hash::FxHashSet;
 
 use super::{Map, Widget};
 use crate::code::{Site, distinct};
-use crate::program::{ClassId, MethodId, Role, top_level_name};
+use crate::program::{ClassId, MethodId, Role};
 use crate::resources::ResourceId;
 
 /// The most methods, files or pages that are looked at for one answer.
@@ -20,7 +20,7 @@ impl Map<'_> {
         let outer = name.rmatch_indices('$').take(8).map(|(end, _)| &name[..end]);
         let mut classes = vec![class];
         classes.extend(outer.filter_map(|name| self.program.class_named(name)));
-        classes.extend(self.program.class_named(&top_level_name(name)));
+        classes.push(self.program.top_level(class));
         distinct(classes)
     }
 

@@ -78,8 +78,7 @@ impl<'a> Map<'a> {
     fn index(&self, interface: ClassId) -> ByClass {
         let program = self.program;
         let mut by_class = ByClass::default();
-        self.code.fuel.spend(self.code.uses.callees().len() / 4);
-        for &callee in self.code.uses.callees() {
+        for &callee in self.code.uses.takers(interface) {
             let parameters = &program.prototype(callee).parameters;
             let Some(number) = parameters.iter().position(|&it| it == interface) else { continue };
             let name = &program[callee].name;

@@ -115,7 +115,6 @@ impl<'a> Map<'a> {
         {
             return vec![site];
         }
-        let class = program.top_level(self.code.class_of(site));
         let is_for_page = |origin: &Origin| match origin {
             Origin::New(_, new) if new.site.method == site.method => {
                 let given = self.code.constructor(*new).and_then(|call| call.parameter(1));
@@ -123,12 +122,10 @@ impl<'a> Map<'a> {
             }
             _ => false,
         };
-        let mut starts = self.code.calls_named(STARTS);
+        let mut starts = self.code.calls_named_around(self.code.class_of(site), STARTS);
         starts.retain(|call| {
-            program.top_level(self.code.class_of(call.site())) == class && {
-                let origins = self.code.origins(call.parameter(0));
-                matches!(origins.first(), Some(Origin::Field(_))) && origins.iter().any(is_for_page)
-            }
+            let origins = self.code.origins(call.parameter(0));
+            matches!(origins.first(), Some(Origin::Field(_))) && origins.iter().any(is_for_page)
         });
         if starts.is_empty() { vec![site] } else { starts.into_iter().map(Call::site).collect() }
     }

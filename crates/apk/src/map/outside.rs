@@ -135,12 +135,9 @@ impl Map<'_> {
             "schedule",
             "submit",
         ];
-        let top = self.program.top_level(class);
-        let mut calls = self.code.calls_named(&names);
+        let mut calls = self.code.calls_named_around(class, &names);
         calls.retain(|call| {
-            let here = self.code.class_of(call.site());
-            self.program.top_level(here) == top
-                && here != class
+            self.code.class_of(call.site()) != class
                 && call.operands().take(2).any(|it| {
                     let origins = self.code.origins(it);
                     matches!(origins.first(), Some(Origin::Field(_)))

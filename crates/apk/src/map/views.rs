@@ -172,11 +172,9 @@ impl<'a> Map<'a> {
         let is_position = |it: &&Guard| it.subject == Subject::Parameter(3);
         let guard = place.guards.iter().find(is_position)?;
         let position = usize::try_from(*ints(&guard.values).first()?).ok()?;
-        let class = self.program.top_level(self.code.class_of(place.site));
-        let calls = self.code.calls_named(&["setAdapter", "setListAdapter"]).into_iter();
-        let mut own =
-            calls.filter(|it| self.program.top_level(self.code.class_of(it.site())) == class);
-        let label = own.find_map(|it| {
+        let setters = ["setAdapter", "setListAdapter"];
+        let calls = self.code.calls_named_around(self.code.class_of(place.site), &setters);
+        let label = calls.into_iter().find_map(|it| {
             self.code.texts(&self.code.origins(it.parameter(0))).into_iter().nth(position)
         });
         label.filter(|_| act.kind == Some(Trigger::ListRow))

@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::{
     Class, ClassId, Definition, Field, FieldId, File, Method, MethodId, Program, Prototype,
-    PrototypeId, Role, Signature, role,
+    PrototypeId, Role, Signature, role, top_level_name,
 };
 use crate::bytes::Budget;
 use crate::dex::{ClassDefinition, Dex};
@@ -90,6 +90,8 @@ impl Program {
             let class = self.defined[at];
             if self[class].is_followed {
                 self.classes[class.0 as usize].role = role::of(self, class);
+                self.classes[class.0 as usize].top_level =
+                    self.class_named(&top_level_name(&self[class].name));
             }
         }
         for activity in &manifest.activities {
