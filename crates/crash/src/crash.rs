@@ -5,6 +5,9 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use crate::names::{self, Place};
 use crate::{Frame, identity};
 
+/// No class can have this name.
+const UNKNOWN: &str = "A crash with no trace";
+
 /// A Java exception, an ANR or a native crash.
 ///
 /// It displays as a clean trace that [`parse`](crate::parse) reads back, and its JSON round-trips.
@@ -62,6 +65,16 @@ pub struct Exception {
 }
 
 impl Crash {
+    /// Stands for the crash of a report that has no trace. No other is [the same](Self::is_same).
+    pub fn unknown() -> Self {
+        Self { exceptions: vec![Exception::new(UNKNOWN, "")], ..Self::new(Kind::Java) }.sealed()
+    }
+
+    /// Whether it is [`Crash::unknown`].
+    pub fn is_unknown(&self) -> bool {
+        self.exceptions.first().is_some_and(|only| only.class == UNKNOWN)
+    }
+
     /// How the app failed.
     pub fn kind(&self) -> Kind {
         self.kind

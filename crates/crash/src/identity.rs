@@ -4,11 +4,13 @@
 //! every form of a report keeps. [`is_same`] has both reports at hand, and can weigh more.
 
 mod hang;
+mod inner;
 mod marks;
 mod native;
 
 use std::fmt::Write;
 
+pub(crate) use self::inner::composition;
 pub(crate) use self::marks::{Marks, marks};
 use crate::names::{self, Home, Place};
 use crate::{Crash, Exception, Frame, Kind, message};
@@ -162,6 +164,9 @@ fn is_start_of(cut: &[Exception], whole: &[Exception], one_app: bool) -> bool {
 fn same_chain(a: &[Exception], b: &[Exception], one_app: bool) -> bool {
     let (Some(root_a), Some(root_b)) = (a.last(), b.last()) else { return false };
     if names::simple(&root_a.class) != names::simple(&root_b.class) {
+        return false;
+    }
+    if !agree(inner::place(a), inner::place(b)) {
         return false;
     }
     let messages = root_a.message().zip(root_b.message());

@@ -35,6 +35,7 @@
 //! ```
 
 mod clues;
+mod context;
 mod crash;
 mod display;
 mod error;
@@ -49,6 +50,7 @@ mod syntax;
 mod triage;
 
 pub use clues::{Clues, Condition, Method, Page, PageKind, Trigger};
+pub use context::{Context, Crumb};
 pub use crash::{Crash, Exception, Kind};
 pub use error::Error;
 pub use frame::Frame;

@@ -1,6 +1,7 @@
 //! R8 and ProGuard mappings.
 
 mod stack;
+mod tables;
 mod text;
 
 use std::collections::HashSet;
@@ -10,6 +11,7 @@ use std::path::Path;
 use proguard::{ProguardCache, ProguardMapping, ProguardRecord, StackFrame};
 
 use self::stack::Walk;
+use self::tables::{Extras, Tables};
 use crate::{Crash, Error, Frame, names};
 
 /// An R8 or ProGuard `mapping.txt`, which restores classes, methods, lines and inlined frames.
@@ -30,6 +32,7 @@ pub struct Mapping {
     start: usize,
     /// The classes that were renamed, by their original names.
     renamed: HashSet<Box<str>>,
+    extras: Extras,
     id: Option<String>,
 }
 
@@ -118,7 +121,7 @@ impl Mapping {
         tables.resize(start, 0);
         tables.extend_from_slice(&written);
         ProguardCache::parse(&tables[start..]).map_err(|error| malformed(error.to_string()))?;
-        Ok(Self { tables, start, renamed, id })
+        Ok(Self { tables, start, renamed, extras: Extras::of(&text), id })
     }
 
     /// The crash with its names restored. One that has them already stays as it is.
@@ -257,9 +260,9 @@ impl Mapping {
         has_original
     }
 
-    fn tables(&self) -> ProguardCache<'_> {
-        ProguardCache::parse(&self.tables[self.start..])
-            .expect("the tables were checked on loading")
+    fn tables(&self) -> Tables<'_> {
+        let cache = ProguardCache::parse(&self.tables[self.start..]);
+        Tables { cache: cache.expect("the tables were checked on loading"), extras: &self.extras }
     }
 }
 

@@ -4,6 +4,7 @@
 
 mod mail;
 mod markup;
+mod reporters;
 mod run_on;
 mod styles;
 mod wrap;
@@ -21,9 +22,9 @@ pub(crate) fn repair(text: &str) -> Vec<Cow<'_, str>> {
 fn lines(text: &str) -> Vec<Cow<'_, str>> {
     let is_quoted = text.lines().filter(|line| line.starts_with('>')).nth(1).is_some();
     let mut lines: Vec<_> =
-        text.lines().map(|raw| Line { raw, text: unquote(raw, is_quoted) }).collect();
+        text.lines().map(|raw| Line { raw, text: without_backticks(unquote(raw, is_quoted)) }).collect();
     halve_blank_lines(&mut lines);
-    run_on::split(wrap::join(&lines))
+    reporters::rewrite(run_on::split(wrap::join(&lines)))
 }
 
 #[derive(Clone, Copy)]
@@ -49,6 +50,12 @@ fn unquote(mut line: &str, is_quoted: bool) -> &str {
         line = rest.strip_prefix(' ').unwrap_or(rest);
     }
     line
+}
+
+/// Some editors make each line of a selection inline code.
+fn without_backticks(line: &str) -> &str {
+    let inside = line.trim().strip_prefix('`').and_then(|rest| rest.strip_suffix('`'));
+    inside.filter(|inside| !inside.contains('`') && !inside.is_empty()).unwrap_or(line)
 }
 
 /// Where nearly every line is followed by a blank one, each line end was doubled.

@@ -4,14 +4,15 @@
 //! may hold a trace, each passage is repaired, and a collector reads the lines.
 
 mod archive;
+pub(crate) mod bugsnag;
 mod collector;
 mod dump;
 mod foreign;
 mod found;
 mod heading;
 mod java;
-mod json;
-mod sentry;
+pub(crate) mod json;
+pub(crate) mod sentry;
 mod sieve;
 
 use std::io::Read;
@@ -96,7 +97,7 @@ fn text(source: &mut dyn Read) -> Result<Vec<Crash>, Error> {
     collector.finish()
 }
 
-/// Gives the crashes of a Sentry event, or else feeds the collector.
+/// Gives the crashes of a Sentry or Bugsnag event, or else feeds the collector.
 fn whole(text: &str, collector: &mut Collector) -> Result<Option<Vec<Crash>>, Error> {
     let text = text.trim_start_matches('\u{feff}');
     if text.trim().is_empty() {
@@ -104,6 +105,7 @@ fn whole(text: &str, collector: &mut Collector) -> Result<Option<Vec<Crash>>, Er
     }
     let values = json::values(text)?;
     let mut crashes = sentry::crashes(&values)?;
+    crashes.extend(bugsnag::crashes(&values));
     if !crashes.is_empty() {
         crashes.sort_by_key(|crash| !crash.fatal);
         return Ok(Some(crashes));

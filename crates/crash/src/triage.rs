@@ -138,7 +138,7 @@ impl Triage {
     /// match, and stay apart where they match several.
     fn join_cut_off(&mut self) {
         fn start(link: &Exception) -> (&str, Option<&str>) {
-            (&link.class, link.frames.first().map(|frame| frame.method()))
+            (crate::names::simple(&link.class), link.frames.first().map(|frame| frame.method()))
         }
         let is_cut = |bucket: &Bucket| bucket.crash.cut_off || identity::is_partial(&bucket.crash);
         let length = |bucket: &Bucket| bucket.crash.path().len();

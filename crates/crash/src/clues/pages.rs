@@ -66,6 +66,9 @@ pub(super) fn read(evidence: &Evidence<'_>, activities: &[String]) -> Vec<Page> 
         bases.extend(base.map(|(class, _)| class));
         add(listed(place.class).unwrap_or(place.outer()), kind.or(base.map(|(_, kind)| kind)));
     }
+    for frame in identity::composition(evidence.crash.local_chain()) {
+        add(Place::of(frame).outer(), frame.class.ends_with("Kt").then_some(PageKind::Composable));
+    }
     let makes_activity =
         evidence.path.iter().any(|frame| matches(frame, &["Instrumentation.newActivity"]));
     let linked = evidence.crash.exceptions.iter().find_map(identity::linked_class);

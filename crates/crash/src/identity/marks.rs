@@ -31,6 +31,7 @@ pub(crate) fn marks(crash: &Crash) -> Marks {
     let stack = Stack::of(crash.path(), chain);
     let said = chain.last().and_then(|root| root.message()).unwrap_or("");
     let mut subject = vec![message::null_member(said), chain.last().and_then(super::linked_class)];
+    subject.push(super::inner::place(chain));
     if crash.kind == Kind::Anr && stack.app.is_empty() {
         subject.extend([hang::wait(crash).map(Into::into), hang::component(crash)]);
     } else if stack.app.is_empty() {

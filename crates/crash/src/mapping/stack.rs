@@ -1,11 +1,12 @@
 //! Restoring the frames of a stack, by R8's rules.
 
-use proguard::{ProguardCache, StackFrame};
+use proguard::StackFrame;
 
+use super::tables::Tables;
 use super::text;
 use crate::{Exception, Frame};
 
-pub(super) fn chain(tables: &ProguardCache<'_>, links: &mut [Exception]) {
+pub(super) fn chain(tables: &Tables<'_>, links: &mut [Exception]) {
     for link in links {
         if let Some(class) = tables.remap_class(&link.class) {
             link.class = class.to_owned();
@@ -17,7 +18,7 @@ pub(super) fn chain(tables: &ProguardCache<'_>, links: &mut [Exception]) {
 }
 
 pub(super) fn frames(
-    tables: &ProguardCache<'_>,
+    tables: &Tables<'_>,
     thrown: Option<&str>,
     frames: &[Frame],
 ) -> Vec<Frame> {
@@ -33,7 +34,7 @@ pub(super) fn frames(
 }
 
 /// Several results are inlined calls only where a line range picked them.
-pub(super) fn are_alternatives(tables: &ProguardCache<'_>, frame: &Frame) -> bool {
+pub(super) fn are_alternatives(tables: &Tables<'_>, frame: &Frame) -> bool {
     let at = |line: u32| {
         let found = Walk::new(None).restore(tables, &Frame { line: Some(line), ..frame.clone() });
         found.into_iter().map(|frame| frame.method).collect::<Vec<_>>()
@@ -53,7 +54,7 @@ impl Walk {
     }
 
     /// None for a frame that R8 made up; the frame itself where the mapping does not know it.
-    pub(super) fn restore(&mut self, tables: &ProguardCache<'_>, frame: &Frame) -> Vec<Frame> {
+    pub(super) fn restore(&mut self, tables: &Tables<'_>, frame: &Frame) -> Vec<Frame> {
         let thrown = self.thrown.take();
         let Some(class) = tables.remap_class(&frame.class) else { return vec![frame.clone()] };
         let line = frame.line.unwrap_or(0) as usize;
@@ -61,6 +62,22 @@ impl Walk {
             Some(file) => StackFrame::with_file(&frame.class, &frame.method, line, file),
             None => StackFrame::new(&frame.class, &frame.method, line),
         };
+        let convert = |found: StackFrame<'_>| {
+            let line =
+                found.line().and_then(|line| u32::try_from(line).ok()).filter(|line| *line > 0);
+            let stem = |file: Option<&str>, end| Some(file?.strip_suffix(end)?.to_owned());
+            // Where the mapping names no file, `.java` is only made up from the class.
+            let is_kotlin = stem(frame.file(), ".kt").is_some_and(|it| stem(found.file(), ".java").is_some_and(|made| made == it || made == it + "Kt"));
+            let is_kept = frame.offset.is_some() || frame.file() == Some("Native Method") || is_kotlin;
+            let file = if is_kept { frame.file() } else { found.file() };
+            Frame { offset: frame.offset, ..Frame::java(found.class(), found.method(), file, line) }
+        };
+        if tables.is_outline(&frame.class, &frame.method) {
+            // Its caller's line depends on the place in it, and what was inlined into it is real.
+            let given = tables.prepare_frame_for_mapping(&given, &mut self.outline_position);
+            self.outline_position = given.line();
+            return tables.remap_frame(&given).filter(|it| it.class() != class).map(convert).collect();
+        }
         let found = tables.remap_frame_with_context(
             &given,
             thrown.as_deref(),
@@ -69,16 +86,6 @@ impl Walk {
         );
         let Some(found) = found else { return Vec::new() };
         let is_known = found.had_mappings();
-        let convert = |found: StackFrame<'_>| {
-            let line =
-                found.line().and_then(|line| u32::try_from(line).ok()).filter(|line| *line > 0);
-            let file = if frame.offset.is_some() || frame.file() == Some("Native Method") {
-                frame.file()
-            } else {
-                found.file()
-            };
-            Frame { offset: frame.offset, ..Frame::java(found.class(), found.method(), file, line) }
-        };
         let restored: Vec<Frame> = found.map(convert).collect();
         if restored.is_empty() && !is_known {
             vec![Frame { class: class.into(), ..frame.clone() }]

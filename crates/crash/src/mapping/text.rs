@@ -1,9 +1,8 @@
 //! Restoring names in place.
 
-use proguard::ProguardCache;
-
 use super::Mapping;
 use super::stack::{Walk, are_alternatives};
+use super::tables::Tables;
 use crate::read::WHOLE;
 use crate::syntax::frame::{self, Call};
 use crate::syntax::header::{self, Label};
@@ -67,7 +66,7 @@ fn call_in(line: &str) -> Option<Call<'_>> {
 
 /// Writes the line once for each frame that it stands for. `<OR>` marks alternatives, as R8 does.
 fn frame_lines(
-    tables: &ProguardCache<'_>,
+    tables: &Tables<'_>,
     walk: &mut Walk,
     line: &str,
     call: &Call<'_>,
@@ -99,7 +98,7 @@ fn frame_lines(
 
 /// The exception's restored class, and the restored line.
 fn exception_line(
-    tables: &ProguardCache<'_>,
+    tables: &Tables<'_>,
     line: &str,
     heads_frames: bool,
 ) -> Option<(String, String)> {
@@ -123,11 +122,11 @@ fn exception_line(
     Some((class.to_owned(), format!("{}{class}{rest}", &line[..start])))
 }
 
-/// Restores the classes and methods that a message names.
+/// Restores the classes, methods and fields that a message names.
 ///
 /// `a` and `is` are classes in a large mapping, so a name without a package is restored only
 /// where the runtime's own wording shows it to be one.
-pub(super) fn message(tables: &ProguardCache<'_>, text: &str) -> String {
+pub(super) fn message(tables: &Tables<'_>, text: &str) -> String {
     const CAST: &str = " cannot be cast to ";
     let (mut result, mut done) = (String::new(), 0);
     for (start, token) in message::tokens(text) {
@@ -147,7 +146,8 @@ pub(super) fn message(tables: &ProguardCache<'_>, text: &str) -> String {
             match tables.remap_method(class, member).filter(|_| is_call) {
                 Some((class, method)) => Some(format!("{class}.{method}")),
                 None if is_call || is_signature || class.contains('.') => {
-                    Some(format!("{}.{member}", tables.remap_class(class)?))
+                    let field = tables.field(class, member).filter(|_| !is_call);
+                    Some(format!("{}.{}", tables.remap_class(class)?, field.unwrap_or(member)))
                 }
                 None => None,
             }

@@ -86,6 +86,11 @@ fn cuts(line: &str) -> Vec<usize> {
         "# Version:",
         "//package",
         "//version",
+        "package: ",
+        "process: ",
+        "processUptime: ",
+        "osVersion: ",
+        "installer: ",
     ];
     if !backtrace.is_empty() || line.contains("\"main\" ") {
         words.extend([

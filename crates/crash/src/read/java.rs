@@ -120,7 +120,8 @@ impl Reader {
             chain.elide(count);
             return true;
         }
-        if text == CUT_OFF {
+        // Sentry shortens the trace that it puts into an issue.
+        if text == CUT_OFF || text.starts_with('(') && text.contains("additional frame") {
             chain.stumble();
             return true;
         }
@@ -174,6 +175,7 @@ impl Reader {
             Announcement { package: package(rest), ..fatal }
         } else if let Some(rest) = text
             .strip_prefix("Process: ")
+            .or_else(|| Some(text.split_once(" Process: ")?.1).filter(|it| it.contains(", PID")))
             .filter(|rest| rest.contains(", PID") || package(rest).is_some())
         {
             let pid = native::number_after(rest, "PID:");
@@ -282,7 +284,7 @@ impl Reader {
             self.announced.take().unwrap_or_default();
         let fatal = is_fatal || thrown.label == Label::Fatal || writer.is_runtime();
         let reported = shared.app.package.clone().filter(|_| writer.is_unnamed());
-        let package = package.or(reported);
+        let package = package.filter(|it| reported.is_none() || !shared.app.owns(it)).or(reported);
         let app_version = shared
             .app
             .version
@@ -299,6 +301,9 @@ impl Reader {
         (crash.exceptions, crash.cut_off) = chain.finish();
         crash.package = crash.package.or_else(|| writer.package.clone());
         let has_frames = crash.exceptions.iter().any(|link| !link.frames.is_empty());
+        // The app's crash is the one that its handler then failed to report.
+        let is_handlers = crash.path().iter().any(|frame| frame.method == "uncaughtException");
+        crash.fatal &= !(is_handlers && crash.thread.is_none() && !shared.found.is_empty());
         // A filtered log may show a death without its frames.
         if has_frames
             || crash.fatal

@@ -6,13 +6,13 @@ use super::collector::Collector;
 use crate::Error;
 
 /// Whether the text is meant as JSON from its first character.
-pub(super) fn is_whole(text: &str) -> bool {
+pub(crate) fn is_whole(text: &str) -> bool {
     let text = text.trim();
     text.starts_with(['{', '[', '"']) && text.ends_with(['}', ']', '"'])
 }
 
 /// The JSON values that the text consists of, or a Sentry event with prose or a fence around it.
-pub(super) fn values(text: &str) -> Result<Vec<Value>, Error> {
+pub(crate) fn values(text: &str) -> Result<Vec<Value>, Error> {
     if is_whole(text)
         && let Ok(values) = Deserializer::from_str(text).into_iter().collect()
     {

@@ -2,6 +2,8 @@
 //!
 //! Sentry lists the root cause first and the throwing frame last.
 
+use std::collections::HashMap;
+
 use serde_json::Value;
 
 use super::foreign;
@@ -11,15 +13,15 @@ pub(super) fn crashes(values: &[Value]) -> Result<Vec<Crash>, Error> {
     let events = values
         .iter()
         .flat_map(|value| value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice));
-    // A webhook wraps the event.
-    let events = events.map(|event| {
-        ["/data/event", "/data/error", "/event"]
-            .iter()
-            .find_map(|path| event.pointer(path))
-            .unwrap_or(event)
-    });
+    let events = events.map(unwrapped);
     let (crashes, refused): (Vec<_>, Vec<_>) = events.filter_map(crash).partition(Result::is_ok);
     if crashes.is_empty() { refused } else { crashes }.into_iter().collect()
+}
+
+/// A webhook wraps the event.
+pub(crate) fn unwrapped(event: &Value) -> &Value {
+    let paths = ["/data/event", "/data/error", "/event"];
+    paths.iter().find_map(|path| event.pointer(path)).unwrap_or(event)
 }
 
 fn crash(event: &Value) -> Option<Result<Crash, Error>> {
@@ -62,8 +64,8 @@ fn crash(event: &Value) -> Option<Result<Crash, Error>> {
     Some(Ok(crash.sealed()))
 }
 
-/// The list under `exception` or `threads`, wherever this form of event keeps it.
-fn section<'a>(event: &'a Value, name: &str) -> &'a [Value] {
+/// The list under `exception`, `threads` or `breadcrumbs`, wherever this form of event keeps it.
+pub(crate) fn section<'a>(event: &'a Value, name: &str) -> &'a [Value] {
     let entry = || {
         event["entries"]
             .as_array()?
@@ -109,6 +111,8 @@ fn app(event: &Value) -> (Option<String>, Option<String>) {
 
 fn chain(thrown: &[Value], event: &Value) -> Vec<Exception> {
     let mut chain: Vec<Exception> = Vec::new();
+    // By each exception's id: its place in the chain, or that of the one that suppressed it.
+    let mut places: HashMap<u64, (usize, Option<usize>)> = HashMap::new();
     for link in thrown.iter().rev() {
         let name = link["type"].as_str().unwrap_or("Throwable");
         let class = match link["module"].as_str() {
@@ -119,12 +123,23 @@ fn chain(thrown: &[Value], event: &Value) -> Vec<Exception> {
             frames: frames(link, event),
             ..Exception::new(&class, link["value"].as_str().unwrap_or(""))
         };
-        match chain.last_mut() {
-            Some(owner) if link["mechanism"]["type"] == "suppressed" => {
-                owner.suppressed.push(vec![exception])
+        let mechanism = &link["mechanism"];
+        let parent = mechanism["parent_id"].as_u64().and_then(|id| places.get(&id).copied());
+        let place = match parent.or(chain.len().checked_sub(1).map(|last| (last, None))) {
+            Some((owner, _)) if mechanism["type"] == "suppressed" => {
+                chain[owner].suppressed.push(vec![exception]);
+                (owner, Some(chain[owner].suppressed.len() - 1))
             }
-            _ => chain.push(exception),
-        }
+            Some((owner, Some(suppressed))) => {
+                chain[owner].suppressed[suppressed].push(exception);
+                (owner, Some(suppressed))
+            }
+            _ => {
+                chain.push(exception);
+                (chain.len() - 1, None)
+            }
+        };
+        places.extend(mechanism["exception_id"].as_u64().map(|id| (id, place)));
     }
     chain
 }

@@ -78,6 +78,7 @@ pub(crate) fn anywhere(line: &str) -> Option<Header<'_>> {
         let glued = ["java.", "android.", "kotlin."].iter().find_map(|root| {
             token.strip_prefix("main").is_some_and(|class| class.starts_with(root)).then_some(4)
         });
+        let glued = glued.or_else(|| platform_class_in(token).filter(|_| start > 0));
         let skip = glued.or(token.find(|c: char| !c.is_ascii_digit() && c != '.'))?;
         let is_class = token[skip..].contains('.') || token.ends_with("Exception") && skip == 0;
         if !is_class || !is_throwable(token) {
@@ -85,6 +86,18 @@ pub(crate) fn anywhere(line: &str) -> Option<Header<'_>> {
         }
         class_and_message(&line[start + skip..], Label::None)
     })
+}
+
+/// Where one of Java's or Android's own exceptions starts in a word that the last line has run into.
+fn platform_class_in(token: &str) -> Option<usize> {
+    #[rustfmt::skip]
+    const PACKAGES: [&str; 16] = [
+        "java.lang.", "java.io.", "java.util.", "java.net.", "java.nio.", "java.security.",
+        "java.text.", "java.time.", "android.app.", "android.content.", "android.database.",
+        "android.os.", "android.system.", "android.util.", "android.view.", "kotlin.",
+    ];
+    let at = PACKAGES.iter().filter_map(|package| token.find(package)).min()?;
+    (at > 0 && !token[..at].ends_with('.')).then_some(at)
 }
 
 fn class_and_message(text: &str, label: Label) -> Option<Header<'_>> {

@@ -33,9 +33,22 @@ pub(crate) fn split(line: &str) -> (Option<Prefix<'_>>, &str) {
     let (stamped, stamp) = stamp(text).map_or((None, ""), |(rest, stamp)| (Some(rest), stamp));
     match (columns(stamped.unwrap_or(text), stamped.is_some()), stamped) {
         (Some((prefix, rest)), _) => (Some(Prefix { stamp, ..prefix }), rest),
-        (None, Some(rest)) => (None, rest),
-        (None, None) => (None, line),
+        (None, rest) => match unknown_layout(text) {
+            Some((prefix, rest)) => (Some(prefix), rest),
+            None => (None, rest.unwrap_or(line)),
+        },
     }
+}
+
+/// Whatever a log viewer puts before the runtime's tag, or is left of a prefix that was cut.
+fn unknown_layout(text: &str) -> Option<(Prefix<'_>, &str)> {
+    const TAG: &str = "AndroidRuntime";
+    let at = text[..text.floor_char_boundary(120)].find(TAG)?;
+    let before = &text[..at];
+    let is_prose = before.contains("Exception") || before.split(' ').filter(|it| it.starts_with(char::is_lowercase) && !it.contains('.')).count() > 1;
+    let (prefix, rest) = tagged(Prefix { is_error: true, ..Prefix::default() }, &text[at..], false)?;
+    let package = before.split([' ', '/', '[', ']']).find_map(names::package_of);
+    (prefix.tag == TAG && !is_prose).then_some((Prefix { package, ..prefix }, rest))
 }
 
 pub(crate) fn starts_with_stamp(text: &str) -> bool {
