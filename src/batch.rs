@@ -1,5 +1,8 @@
 //! Many crashes of one app, in one go.
 
+use std::fs::File;
+use std::path::PathBuf;
+
 use reenact_crash::{Bucket, Crash};
 use reenact_files::Format;
 use reenact_replay::{Miss, Observer};
@@ -7,10 +10,12 @@ use reenact_report::{Index, IndexEntry};
 use serde::{Deserialize, Serialize};
 
 use crate::fit::same_app;
-use crate::{Error, Folder, Pipeline, Summary};
+use crate::{BugReport, Error, Folder, Pipeline, Summary};
 
 const PAGE: &str = "index.html";
 const JUNIT: &str = "junit.xml";
+/// So many of a bucket's reports are read for steps and breadcrumbs.
+const MOST_READ: usize = 20;
 const CONDITIONS: &str = "conditions.json";
 const CONDITIONS_FORMAT: Format = Format::new("conditions", 1, 1 << 20);
 
@@ -29,7 +34,17 @@ pub struct Batch {
 struct Entry {
     crash: Crash,
     folder: String,
-    reports: usize,
+    files: Vec<PathBuf>,
+}
+
+impl Entry {
+    fn fullest_report(&self) -> BugReport {
+        let read = |file| BugReport::read(File::open(file).ok()?).ok();
+        let told = |report: &BugReport| {
+            report.ways.first().map_or(0, Vec::len) + report.context.trail.len()
+        };
+        self.files.iter().take(MOST_READ).filter_map(read).max_by_key(told).unwrap_or_default()
+    }
 }
 
 /// What a result was got with.
@@ -45,10 +60,10 @@ impl Batch {
         Self::default()
     }
 
-    /// Adds the crash that stands for a bucket.
+    /// Adds the crash that stands for a bucket. The report of it that tells most guides its search.
     pub fn add(&mut self, bucket: &Bucket) {
         let (crash, folder) = (bucket.crash().clone(), bucket.signature().to_owned());
-        self.entries.push(Entry { crash, folder, reports: bucket.files().len() });
+        self.entries.push(Entry { crash, folder, files: bucket.files().to_vec() });
     }
 
     /// Names a file on the index page that could not be used.
@@ -106,6 +121,7 @@ impl Batch {
                     continue;
                 }
                 pipeline.set_crash(entry.crash.clone());
+                pipeline.set_report(entry.fullest_report());
                 let own = folder.subfolder(&entry.folder)?;
                 let summary = own.save(&pipeline.run(observer)?)?;
                 CONDITIONS_FORMAT.save(own.path().join(CONDITIONS), &self.conditions)?;
@@ -133,7 +149,7 @@ impl Batch {
     fn write_index(&self, results: &[Option<Summary>], folder: &Folder) -> Result<(), Error> {
         let rows = self.entries.iter().zip(results).map(|(entry, summary)| {
             let mut row = IndexEntry::new(entry.crash.title(), &entry.folder);
-            row.reports = entry.reports;
+            row.reports = entry.files.len();
             if let Some(summary) = summary {
                 row.result = Some((summary.verdict, summary.reason));
                 row.steps =

@@ -2,10 +2,11 @@
 //!
 //! This crate re-exports the others, each behind a feature of its name, and joins them:
 //!
-//! 1. `crash::parse` reads the report.
+//! 1. `crash::parse` reads a trace, and a `BugReport` the steps and breadcrumbs around it.
 //! 2. `connect::open` gives a device, and a `replay::Session` drives it in steps.
 //! 3. An `explore::Reproducer` searches, minimises and verifies.
-//! 4. A `Pipeline` adds a library of scenarios, which it draws on and adds to. A `Survey` fills one.
+//! 4. A `Pipeline` adds hints from the report and from an `apk::Apk`, and a library of scenarios,
+//!    which it draws on and adds to. A `Survey` fills one.
 //! 5. A `Folder` keeps the script and the reports. A `Batch` does all that for many crashes.
 //!
 //! ```
@@ -61,6 +62,8 @@ pub use reenact_ui as ui;
 
 #[cfg(feature = "pipeline")]
 mod batch;
+#[cfg(feature = "pipeline")]
+mod bug_report;
 #[cfg(feature = "device")]
 pub mod connect;
 #[cfg(feature = "pipeline")]
@@ -87,6 +90,7 @@ mod survey;
 #[cfg(feature = "pipeline")]
 pub use self::{
     batch::Batch,
+    bug_report::BugReport,
     error::Error,
     fit::misfits,
     folder::Folder,

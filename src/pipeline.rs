@@ -11,7 +11,8 @@ use reenact_explore::Reproducer;
 use reenact_replay::{Miss, Observer, Outcome, Progress, Script, Session};
 use reenact_scenario::{CallPath, Candidate, Library, Scenario, Scorer, Stack};
 
-use crate::{Error, Graphs};
+use crate::bug_report::Reading;
+use crate::{BugReport, Error, Graphs};
 
 /// More are ranked than are replayed, since several may have the same steps.
 const RANKED_FOR_EACH: usize = 4;
@@ -43,6 +44,7 @@ pub struct Pipeline {
     library: Option<(Library, Graphs)>,
     scorer: Box<dyn Scorer + Send>,
     candidates: usize,
+    report: BugReport,
     /// With the number of its replays.
     confirmer: Option<(Session, u32)>,
     #[cfg(feature = "apk")]
@@ -58,6 +60,7 @@ impl Pipeline {
             library: None,
             scorer: Box::new(CallPath::new()),
             candidates: 3,
+            report: BugReport::default(),
             confirmer: None,
             #[cfg(feature = "apk")]
             apk: None,
@@ -93,6 +96,12 @@ impl Pipeline {
     /// Turns to another crash of the same app.
     pub fn set_crash(&mut self, crash: Crash) {
         self.reproducer.set_crash(crash);
+        self.report = BugReport::default();
+    }
+
+    /// Guides the search for the current crash by the report's written steps and breadcrumbs.
+    pub fn set_report(&mut self, report: BugReport) {
+        self.report = report;
     }
 
     /// What searches, with what it has learned.
@@ -112,9 +121,27 @@ impl Pipeline {
 
     /// Does the work. A library that cannot be written is a warning to the observer, not an error.
     pub fn run(&mut self, observer: &dyn Observer) -> Result<Outcome, Error> {
+        let device = self.sessions.first().ok_or(reenact_explore::Error::NoDevice)?.device();
+        if let Some((told, own)) = self.report.context.android_level.zip(device.android_level())
+            && told != own
+        {
+            let warning = format!(
+                "the report is from Android level {told}, but {} has level {own}",
+                device.name()
+            );
+            observer.progress(Progress::Warning(&warning));
+        }
+        let mut reading = Reading::of(&self.report, device.app());
+        // The route that the code suggests counts after the report's first way, and before its others.
+        let mut ways = std::mem::take(&mut reading.ways).into_iter();
+        self.reproducer.add_hints(ways.next().unwrap_or_default());
         #[cfg(feature = "apk")]
         let predicted = self.read_code(observer);
+        ways.for_each(|way| self.reproducer.add_hints(way));
+
         let mut outcome = self.find(observer)?;
+        let secrets = self.sessions[0].secrets();
+        outcome.hints = reading.uses(&outcome, self.reproducer.graph(), |text| secrets.hide(text));
         #[cfg(feature = "apk")]
         if outcome.script.is_none() {
             outcome.predicted = predicted;

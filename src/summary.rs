@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use reenact_files::Format;
-use reenact_replay::{Conclusion, Miss, Tally};
+use reenact_replay::{Conclusion, Miss, Tally, ToldHint};
 use reenact_ui::Step;
 use serde::{Deserialize, Serialize};
 
@@ -23,6 +23,9 @@ pub struct Summary {
     pub title: String,
     /// The crash's signature.
     pub signature: String,
+    /// The report had no trace to compare with, so the title is that of the crash that was raised.
+    #[serde(default)]
+    pub no_trace: bool,
     /// The app.
     pub package: String,
     /// The device that verified the steps, as in `jvm:27`. Empty in a result that does not say.
@@ -46,6 +49,9 @@ pub struct Summary {
     /// Where the crash was never raised, the sentences of the steps that the app's code suggests.
     #[serde(default)]
     pub predicted: Vec<String>,
+    /// What the report said besides its trace, and what came of each.
+    #[serde(default)]
+    pub hints: Vec<ToldHint>,
     /// The scenario of the library that was followed on the way to the crash.
     pub scenario: Option<String>,
     /// How many of the verifying replays raised the crash.

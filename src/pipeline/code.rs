@@ -27,8 +27,10 @@ impl Pipeline {
 
     /// Sets the hints of the next search, and gives the sentences of the predicted steps.
     pub(super) fn read_code(&mut self, observer: &dyn Observer) -> Vec<String> {
-        let Some(apk) = &self.apk else { return Vec::new() };
         let crash = self.reproducer.crash();
+        let Some(apk) = self.apk.as_ref().filter(|_| !crash.is_unknown()) else {
+            return Vec::new();
+        };
         let explanation = Map::new(apk).explain(crash);
         let misfit = explanation.mismatches.iter().find(|it| it.missing != "line");
         let misfit = misfit.filter(|_| explanation.fit == Fit::CodeDiffers).map(|it| {

@@ -55,7 +55,18 @@ impl DeviceFlags {
         package: Option<&str>,
         output: &Output,
     ) -> anyhow::Result<Vec<Box<dyn Device>>> {
-        let devices = self.open_with(&self.options(package), output)?;
+        self.open_on(package, None, output)
+    }
+
+    /// As [`Self::open`], on this Android level where a device can choose.
+    pub(crate) fn open_on(
+        &self,
+        package: Option<&str>,
+        level: Option<u32>,
+        output: &Output,
+    ) -> anyhow::Result<Vec<Box<dyn Device>>> {
+        let options = level.into_iter().fold(self.options(package), Options::with_android_level);
+        let devices = self.open_with(&options, output)?;
         let found = devices[0].app().package();
         let matched = self.package.is_none() && !devices[0].name().starts_with("sim:");
         if let Some(named) = package.filter(|named| matched && *named != found) {

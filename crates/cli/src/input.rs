@@ -5,6 +5,7 @@ use std::io::{self, Read};
 use std::path::Path;
 
 use anyhow::{Context, bail};
+use reenact::BugReport;
 use reenact::crash::{Crash, Mapping};
 
 use crate::output::Output;
@@ -50,12 +51,16 @@ pub(crate) fn is_stdin(path: &Path) -> bool {
     path == Path::new("-")
 }
 
-/// The crash that `--pick` names, or else the file's first.
-pub(crate) fn crash(path: &Path, pick: Option<u32>, output: &Output) -> anyhow::Result<Crash> {
+/// The report, with the crash that `--pick` names or else its first.
+pub(crate) fn report(
+    path: &Path,
+    pick: Option<u32>,
+    output: &Output,
+) -> anyhow::Result<(Crash, BugReport)> {
     let name = name(path);
-    let crashes = reenact::crash::read(open(path)?).with_context(|| name.clone())?;
-    let (number, count) = (pick.unwrap_or(1) as usize, crashes.len());
-    let Some(crash) = crashes.into_iter().nth(number - 1) else {
+    let mut report = BugReport::read(open(path)?).with_context(|| name.clone())?;
+    let (number, count) = (pick.unwrap_or(1) as usize, report.crashes.len());
+    let Some(crash) = report.crashes.get(number - 1).cloned() else {
         anyhow::bail!("{name} has no crash {number}, only {count}");
     };
     if count > 1 {
@@ -64,6 +69,19 @@ pub(crate) fn crash(path: &Path, pick: Option<u32>, output: &Output) -> anyhow::
              `reenact crash` lists them, and --pick N takes another",
             crash.title()
         ));
+    }
+    // The trail ends at the first crash.
+    if number > 1 {
+        report.context.trail.clear();
+    }
+    Ok((crash, report))
+}
+
+/// As [`report`], for a command that needs a trace.
+pub(crate) fn crash(path: &Path, pick: Option<u32>, output: &Output) -> anyhow::Result<Crash> {
+    let (crash, _) = report(path, pick, output)?;
+    if crash.is_unknown() {
+        return Err(reenact::crash::Error::NoTrace).context(name(path));
     }
     Ok(crash)
 }

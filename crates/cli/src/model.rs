@@ -48,6 +48,10 @@ impl Model {
         })
     }
 
+    pub(crate) fn read_steps(&self, report: &str) -> Option<String> {
+        self.0.as_ref()?.read_steps(report)
+    }
+
     /// Says what the model cost, and keeps its answers.
     pub(crate) fn finish(&self, output: &Output) {
         let Some(model) = &self.0 else { return };

@@ -58,10 +58,23 @@ pub enum Crumb {
     Background,
 }
 
+impl std::fmt::Display for Crumb {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match self {
+            Self::Screen(name) => write!(f, "Open {}", crate::names::simple(name)),
+            Self::Tap(id) => write!(f, "Tap {id}"),
+            Self::Scroll(id) => write!(f, "Scroll {id}"),
+            Self::Rotation => f.write_str("Rotate"),
+            Self::Background => f.write_str("Leave the app"),
+        }
+    }
+}
+
 impl Context {
     /// What the text gives away, which may be nothing. Past 4 MiB, only its end is read.
     pub fn parse(text: &str) -> Self {
-        let text = text[text.ceil_char_boundary(text.len().saturating_sub(WHOLE))..].trim_start_matches('\u{feff}');
+        let text = text[text.ceil_char_boundary(text.len().saturating_sub(WHOLE))..]
+            .trim_start_matches('\u{feff}');
         let mut context = Self::default();
         let values = json::values(text).unwrap_or_default();
         values.iter().for_each(|value| events::read(value, &mut context));
@@ -70,21 +83,6 @@ impl Context {
         }
         context.trail.drain(..context.trail.len().saturating_sub(MOST_CRUMBS));
         context
-    }
-
-    /// What both say. Where they differ, this one counts.
-    #[must_use]
-    pub fn merge(mut self, other: Self) -> Self {
-        if self.trail.is_empty() {
-            self.trail = other.trail;
-        }
-        other.conditions.into_iter().for_each(|condition| self.set(condition, true));
-        Self {
-            locale: self.locale.or(other.locale),
-            android_level: self.android_level.or(other.android_level),
-            comment: self.comment.or(other.comment),
-            ..self
-        }
     }
 
     fn add(&mut self, crumb: Crumb) {
@@ -104,28 +102,41 @@ impl Context {
         let value = value.trim_matches([' ', '\t', '*', '_', '`', '"', ',', '|']);
         let says = |word: &str| value.to_lowercase().contains(word);
         match &*key.to_lowercase() {
-            "orientation" | "deviceorientation" | "apporientation" | "screenorientation" if says("land") || says("port") => {
+            "orientation" | "deviceorientation" | "apporientation" | "screenorientation"
+                if says("land") || says("port") =>
+            {
                 self.set(Condition::Rotation, says("land"));
             }
             "uimode" | "theme" | "nightmode" | "darkmode" | "darktheme" => {
                 self.set(Condition::DarkTheme, ["night_yes", "dark", "true"].into_iter().any(says));
             }
-            "online" | "isonline" | "hasconnection" | "networkaccess" | "network" | "connectiontype" => {
-                let is_off = ["false", "none", "offline"].iter().any(|it| value.eq_ignore_ascii_case(it));
+            "online" | "isonline" | "hasconnection" | "networkaccess" | "network"
+            | "connectiontype" => {
+                let is_off =
+                    ["false", "none", "offline"].iter().any(|it| value.eq_ignore_ascii_case(it));
                 self.set(Condition::Offline, is_off);
             }
             "locale" | "devicelocale" => self.locale = locale(value).or(self.locale.take()),
-            "apilevel" | "androidapilevel" | "sdk" | "sdkint" | "sdkversion" | "androidsdk" | "buildversionsdkint" => {
-                let level = value.split(|c: char| !c.is_ascii_digit()).next().and_then(|it| it.parse().ok());
-                self.android_level = level.filter(|it| (1..=60).contains(it) && !value.contains('.')).or(self.android_level);
+            "apilevel" | "androidapilevel" | "sdk" | "sdkint" | "sdkversion" | "androidsdk"
+            | "buildversionsdkint" => {
+                let level = value
+                    .split(|c: char| !c.is_ascii_digit())
+                    .next()
+                    .and_then(|it| it.parse().ok());
+                self.android_level = level
+                    .filter(|it| (1..=60).contains(it) && !value.contains('.'))
+                    .or(self.android_level);
             }
             // A fingerprint is `brand/product/device:13/build…`.
-            "buildfingerprint" | "fingerprint" | "buildlabel" | "osversion" if value.contains('/') => {
+            "buildfingerprint" | "fingerprint" | "buildlabel" | "osversion"
+                if value.contains('/') =>
+            {
                 let version = value.split_once(':').map_or("", |(_, rest)| rest);
                 self.android_level = self.android_level.or(level_of(version));
             }
             "androidversion" | "android" | "osversion" => {
-                self.android_level = self.android_level.or(level_of(value.trim_start_matches("Android ")));
+                self.android_level =
+                    self.android_level.or(level_of(value.trim_start_matches("Android ")));
             }
             "usercomment" if !value.is_empty() => self.comment = Some(value.to_owned()),
             _ => {}
@@ -136,8 +147,11 @@ impl Context {
 /// `tr_TR` is `tr-TR`.
 fn locale(text: &str) -> Option<String> {
     let mut parts = text.trim_start_matches('[').split(['_', '-', ',', ']']);
-    let language = parts.next().filter(|it| (2..=3).contains(&it.len()) && it.bytes().all(|it| it.is_ascii_lowercase()))?;
-    let region = parts.next().filter(|it| it.len() == 2 && it.bytes().all(|it| it.is_ascii_uppercase()));
+    let language = parts
+        .next()
+        .filter(|it| (2..=3).contains(&it.len()) && it.bytes().all(|it| it.is_ascii_lowercase()))?;
+    let region =
+        parts.next().filter(|it| it.len() == 2 && it.bytes().all(|it| it.is_ascii_uppercase()));
     Some(region.map_or(language.to_owned(), |region| format!("{language}-{region}")))
 }
 

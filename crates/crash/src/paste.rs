@@ -21,8 +21,10 @@ pub(crate) fn repair(text: &str) -> Vec<Cow<'_, str>> {
 
 fn lines(text: &str) -> Vec<Cow<'_, str>> {
     let is_quoted = text.lines().filter(|line| line.starts_with('>')).nth(1).is_some();
-    let mut lines: Vec<_> =
-        text.lines().map(|raw| Line { raw, text: without_backticks(unquote(raw, is_quoted)) }).collect();
+    let mut lines: Vec<_> = text
+        .lines()
+        .map(|raw| Line { raw, text: without_backticks(unquote(raw, is_quoted)) })
+        .collect();
     halve_blank_lines(&mut lines);
     reporters::rewrite(run_on::split(wrap::join(&lines)))
 }

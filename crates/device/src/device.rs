@@ -62,6 +62,11 @@ pub trait Device: Send {
     /// that is slow. A device whose restarts are that clean already does nothing.
     fn renew(&mut self) {}
 
+    /// The API level of its Android, where it has one and tells it.
+    fn android_level(&self) -> Option<u32> {
+        None
+    }
+
     /// What has gone wrong so far through the device's fault and not the app's, in sentences.
     fn faults(&self) -> &[String] {
         &[]
@@ -187,6 +192,10 @@ impl<D: Device + ?Sized> Device for Box<D> {
 
     fn renew(&mut self) {
         (**self).renew();
+    }
+
+    fn android_level(&self) -> Option<u32> {
+        (**self).android_level()
     }
 
     fn faults(&self) -> &[String] {

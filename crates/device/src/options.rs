@@ -25,6 +25,7 @@ pub struct Options {
     pub(crate) keep_keyboard: bool,
     pub(crate) timeout: Duration,
     is_own_apk: bool,
+    android_level: Option<u32>,
     progress: Arc<dyn Fn(&str) + Send + Sync>,
 }
 
@@ -42,6 +43,7 @@ impl Options {
             keep_keyboard: false,
             timeout: Duration::from_secs(30),
             is_own_apk: false,
+            android_level: None,
             progress: Arc::new(|_| {}),
         }
     }
@@ -110,6 +112,11 @@ impl Options {
         Self { is_own_apk, ..self }
     }
 
+    /// Asks a device that can choose its Android for the API level nearest to this one.
+    pub fn with_android_level(self, level: u32) -> Self {
+        Self { android_level: Some(level), ..self }
+    }
+
     /// Has `show` told of slow work in opening a device, such as a download.
     pub fn with_progress(self, show: impl Fn(&str) + Send + Sync + 'static) -> Self {
         Self { progress: Arc::new(show), ..self }
@@ -118,6 +125,11 @@ impl Options {
     /// The [package](Self::with_package).
     pub fn package(&self) -> Option<&str> {
         self.package.as_deref()
+    }
+
+    /// The [level that is asked for](Self::with_android_level).
+    pub fn android_level(&self) -> Option<u32> {
+        self.android_level
     }
 
     /// The [APKs](Self::with_apk).

@@ -3,10 +3,13 @@
 use reenact_crash::{Clues, Condition, Crash, Page};
 use reenact_device::{App, Capability, Device};
 use reenact_profile::Method;
-use reenact_ui::{Action, Screen, Step, Widget};
+use reenact_ui::{Action, Run, Screen, Step, Widget};
 
 use crate::hints::shows;
 use crate::{Config, Hints};
+
+/// The share of a way's waypoints that a run must have met for its crash to be the described one.
+const ON_THE_WAY: f64 = 0.4;
 
 const CAPABILITIES: [Capability; 12] = [
     Capability::Rotate,
@@ -37,7 +40,8 @@ pub struct Goal {
 }
 
 impl Goal {
-    /// Raising `crash` in the app of `device`.
+    /// Raising `crash` in the app of `device`. For [`Crash::unknown`] that is any crash on a way
+    /// that the hints describe.
     pub fn new(crash: Crash, device: &dyn Device, config: Config) -> Self {
         let app = device.app();
         let clues = Clues::of(&crash, Some(app.package()), app.activities());
@@ -111,6 +115,17 @@ impl Goal {
     /// Whether the screen shows a hinted fragment.
     pub(crate) fn shows_part(&self, screen: &Screen) -> bool {
         self.parts().any(|(part, _)| shows(screen, part))
+    }
+
+    /// Whether the run has raised the goal's crash. With no trace, that is any on a described way.
+    pub(crate) fn is_hit(&self, crash: &Crash, run: &Run) -> bool {
+        match self.crash() {
+            Some(wanted) if wanted.is_unknown() => {
+                let is_launch = run.transitions().next().is_none();
+                is_launch || self.hints.ways.is_empty() || self.hints.share_met(run) >= ON_THE_WAY
+            }
+            wanted => wanted.is_some_and(|wanted| wanted.is_same(crash)),
+        }
     }
 
     pub(crate) fn hints(&self) -> &Hints {

@@ -4,9 +4,9 @@ mod matching;
 mod trace;
 
 use reenact_crash::{Condition, Trigger};
-use reenact_ui::Action;
+use reenact_ui::{Action, Run, Screen, Step};
 
-pub(crate) use self::matching::{Subject, shows};
+pub(crate) use self::matching::{LEAST_FIT, Subject, shows};
 use crate::lexicon::{Term, terms};
 
 /// Prior knowledge: from the trace, the app's code, a written report, or the user.
@@ -43,7 +43,8 @@ pub struct Hints {
     pub(crate) links: Vec<(ActionHint, String, f64)>,
     pub(crate) conditions: Vec<Condition>,
     pub(crate) values: Vec<Value>,
-    pub(crate) waypoints: Vec<ActionHint>,
+    /// Each way is a list of waypoints.
+    pub(crate) ways: Vec<Vec<ActionHint>>,
 }
 
 /// A text that may raise the crash.
@@ -63,8 +64,22 @@ pub struct ActionHint {
     /// Each as it was given, and as words.
     pub(crate) labels: Vec<(String, Vec<Term>)>,
     pub(crate) page: String,
-    pub(crate) is_literal: bool,
+    pub(crate) wording: Wording,
 }
+
+/// How near a hint's labels are to what the widget shows.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum Wording {
+    Literal,
+    #[default]
+    Named,
+    Loose,
+}
+
+/// The search follows this many ways.
+pub(crate) const MOST_WAYS: usize = 6;
+/// Each way against the one before it.
+pub(crate) const NEXT_WAY: f64 = 0.45;
 
 impl Hints {
     /// No knowledge.
@@ -122,20 +137,43 @@ impl Hints {
     /// text types a value that fits the field.
     #[must_use]
     pub fn with_waypoint(mut self, action: ActionHint) -> Self {
-        self.waypoints.push(action);
+        match self.ways.last_mut() {
+            Some(way) => way.push(action),
+            None => self.ways.push(vec![action]),
+        }
         self
     }
 
-    /// The hints of both. The waypoints of `other` come after these.
+    /// The hints of both. The waypoints of `other` are a way of their own, and the search follows
+    /// whichever fits the screen. A later way counts a little less, and only the first six count.
     #[must_use]
     pub fn merge(mut self, other: Self) -> Self {
         self.triggers.extend(other.triggers);
         self.pages.extend(other.pages);
         self.links.extend(other.links);
         self.values.extend(other.values);
-        self.waypoints.extend(other.waypoints);
+        self.ways.extend(other.ways);
+        self.ways.truncate(MOST_WAYS);
         self.conditions.extend(other.conditions);
         self
+    }
+}
+
+impl Hints {
+    pub(crate) fn waypoints(&self) -> impl Iterator<Item = &ActionHint> {
+        self.ways.iter().flatten()
+    }
+
+    /// The largest share of a way's waypoints that the run has met. The last counts double.
+    pub(crate) fn share_met(&self, run: &Run) -> f64 {
+        let is_met = |hint: &ActionHint| {
+            run.transitions().any(|(screen, step, _)| hint.is_met_by(screen, step))
+        };
+        let share = |(rank, way): (i32, &Vec<ActionHint>)| {
+            let met = way.iter().chain(way.last()).filter(|hint| is_met(hint)).count();
+            met as f64 / (way.len() + 1) as f64 * NEXT_WAY.powi(rank)
+        };
+        (0..).zip(&self.ways).map(share).fold(0.0, f64::max)
     }
 }
 
@@ -178,7 +216,19 @@ impl ActionHint {
     /// Says that its labels are the app's own texts, so that other words count for little.
     #[must_use]
     pub fn literally(self) -> Self {
-        Self { is_literal: true, ..self }
+        Self { wording: Wording::Literal, ..self }
+    }
+
+    /// Says that its labels are a person's words, which may hold more than the widget's own.
+    #[must_use]
+    pub fn loosely(self) -> Self {
+        Self { wording: Wording::Loose, ..self }
+    }
+
+    /// Whether the step, done on this screen, is likelier than not to be what the hint means.
+    pub fn is_met_by(&self, screen: &Screen, step: &Step) -> bool {
+        let widget = step.target(screen).filter(|_| step.action().needs_widget());
+        Subject::new(screen, screen.page_type(), step.action(), widget).fit(self) > LEAST_FIT
     }
 
     /// Sets the page on which it is done.

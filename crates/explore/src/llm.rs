@@ -3,6 +3,7 @@
 mod client;
 mod pairs;
 mod prompt;
+mod reading;
 
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
@@ -12,7 +13,7 @@ use reenact_ui::{Offer, Screen};
 use serde::Serialize;
 
 use self::client::Client;
-use self::prompt::{Question, choices, match_answer, page_name};
+use self::prompt::{NAVIGATING, Question, choices, match_answer, page_name};
 use crate::scorers::{PageReaching, RANKED, by_rank};
 use crate::{Aim, Error, Goal, Scorer, Strategy};
 
@@ -90,14 +91,14 @@ impl LanguageModel {
             return None;
         }
         let question = Question::new(goal.app().activities(), screen, target);
-        let answer = self.client().ask(&question.next_page())?;
+        let answer = self.client().ask(&NAVIGATING, &question.next_page())?;
         let pages: Vec<_> = goal.app().activities().iter().map(|class| page_name(class)).collect();
         let next = match_answer(&answer, &pages)
             .map_or_else(|| page_name(target), |page| pages[page].clone());
         let mut ranked = Vec::new();
         while ranked.len() < RANKED && !choices.is_empty() {
             let names: Vec<_> = choices.iter().map(|(_, name)| name.clone()).collect();
-            let answer = self.client().ask(&question.widget(&next, &names));
+            let answer = self.client().ask(&NAVIGATING, &question.widget(&next, &names));
             let Some(pick) = answer.and_then(|answer| match_answer(&answer, &names)) else { break };
             ranked.push(choices.remove(pick).0);
         }

@@ -3,6 +3,7 @@
 //! The screens and the steps between them are the search's [`AppGraph`]. On top of it:
 //!
 //! - `survey` and `events` give each action of a new screen its odds, from scorers and hints.
+//! - `waypoints` follows the ways that hints describe.
 //! - `notes` holds those odds and what has been tried, and `learn` keeps it up to date.
 //! - `worth` says what a try is worth now, and `routes` what it costs to get there.
 //! - `choice` picks the best worth for its cost, and `plan` carries that out step by step.
@@ -20,6 +21,7 @@ mod survey;
 #[cfg(test)]
 mod tests;
 mod trail;
+mod waypoints;
 mod weights;
 mod worth;
 
@@ -61,7 +63,7 @@ struct DeviceState {
     changed_at: u32,
     /// The last step sent a hinted value from a dialog.
     has_sent_value: bool,
-    next_waypoint: usize,
+    progress: waypoints::Progress,
     plan: Option<Plan>,
 }
 

@@ -2,8 +2,8 @@
 
 use reenact_crash::Crash;
 use reenact_device::Capability;
-use reenact_replay::{Minimiser, Miss, Observer, Outcome, Progress, Proof, Script, Session};
-use reenact_ui::{Run, Step};
+use reenact_replay::{Minimiser, Miss, Observer, Outcome, Progress, Proof, Session};
+use reenact_ui::Run;
 
 use crate::{
     AppGraph, Budget, Config, Ending, Error, Goal, Hints, Lead, Planner, Search, Strategy,
@@ -188,6 +188,8 @@ impl Reproducer {
         let mut met = met.map(|(_, run)| Ending::Hit { device: 0, run: run.clone(), lead: None });
         for _ in 0..MOST_UNVERIFIED {
             let ending = met.take().map_or_else(|| search.run(sessions, observer), Ok)?;
+            let is_spent = matches!(ending, Ending::Miss(Miss::Budget | Miss::Exhausted));
+            let ending = is_spent.then(|| search.settle()).flatten().unwrap_or(ending);
             if outcome.script.is_none() {
                 outcome.search_cost = search.cost();
             }
@@ -199,6 +201,9 @@ impl Reproducer {
                     break;
                 }
             };
+            if let Some(raised) = search.hit().filter(|_| !outcome.had_trace) {
+                outcome.crash = raised.clone();
+            }
             outcome.miss = Some(Miss::DeviceLost);
             outcome.lead = lead.as_ref().map(|lead| lead.name.clone());
             for device in (device..sessions.len()).chain(0..device) {
@@ -236,15 +241,15 @@ impl Reproducer {
         observer: &dyn Observer,
         outcome: &mut Outcome,
     ) -> Result<bool, reenact_replay::Error> {
-        let crash = &self.crash;
+        let crash = &outcome.crash.clone();
         let mut minimiser = Minimiser::for_crash(run, crash).with_guide(graph);
         let minimised = minimiser.run(session, observer);
         let mut steps = minimiser.steps().to_vec();
         lead.into_iter().for_each(|lead| lead.reword(&mut steps));
-        outcome.script = Some(self.script(session, steps.clone()));
+        outcome.script = Some(session.script(steps.clone()).with_crash(crash.clone()));
         minimised?;
         let proof = session.verify(&steps, crash, self.replays, observer)?;
-        self.record(&proof, session, outcome);
+        record(&proof, session, outcome);
 
         // A miss shows that the minimiser may have given up on shorter lists too soon, and that
         // the graph may have edges which the device only seemed to take.
@@ -254,31 +259,27 @@ impl Reproducer {
             if again.steps().len() < hit.steps().len() {
                 let second = session.verify(again.steps(), crash, self.replays, observer)?;
                 if second.hit().is_some() {
-                    self.record(&second, session, outcome);
+                    record(&second, session, outcome);
                 }
             }
         }
         Ok(proof.hit().is_some())
     }
+}
 
-    fn record(&self, proof: &Proof, session: &Session, outcome: &mut Outcome) {
-        outcome.replays = proof.tally();
-        let Some(hit) = proof.hit() else { return };
-        let mut script = self.script(session, hit.steps());
-        if let Some(activity) = hit.run().transitions().last().and_then(|(on, ..)| on.activity()) {
-            script = script.with_activity(activity);
-        }
-        if proof.tally().hits < proof.tally().tries {
-            script = script.with_replays(proof.tally());
-        }
-        (outcome.script, outcome.replay) = (Some(script), Some(hit.clone()));
-        session.device().name().clone_into(&mut outcome.device);
-        outcome.cleared_data = session.device().supports(Capability::ClearData);
+fn record(proof: &Proof, session: &Session, outcome: &mut Outcome) {
+    outcome.replays = proof.tally();
+    let Some(hit) = proof.hit() else { return };
+    let mut script = session.script(hit.steps()).with_crash(outcome.crash.clone());
+    if let Some(activity) = hit.run().transitions().last().and_then(|(on, ..)| on.activity()) {
+        script = script.with_activity(activity);
     }
-
-    fn script(&self, session: &Session, steps: Vec<Step>) -> Script {
-        session.script(steps).with_crash(self.crash.clone())
+    if proof.tally().hits < proof.tally().tries {
+        script = script.with_replays(proof.tally());
     }
+    (outcome.script, outcome.replay) = (Some(script), Some(hit.clone()));
+    session.device().name().clone_into(&mut outcome.device);
+    outcome.cleared_data = session.device().supports(Capability::ClearData);
 }
 
 impl std::fmt::Debug for Reproducer {

@@ -6,6 +6,7 @@ use std::collections::{BTreeSet, HashSet, VecDeque};
 use std::sync::{Condvar, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
+use reenact_crash::Crash;
 use reenact_profile::Method;
 use reenact_replay::{Coverage, Miss, Observer, OtherCrash, Session};
 use reenact_ui::{Action, Run, Screen};
@@ -86,6 +87,8 @@ struct State {
     found_page: bool,
     knows_fragments: bool,
     avoided: BTreeSet<String>,
+    /// The crash of the last hit.
+    hit: Option<Crash>,
     other_crashes: Vec<(OtherCrash, Run)>,
     runs: Option<Vec<Run>>,
     leads: VecDeque<Lead>,
@@ -125,6 +128,7 @@ impl Search {
             found_page: false,
             knows_fragments: false,
             avoided: BTreeSet::new(),
+            hit: None,
             other_crashes: Vec::new(),
             runs: None,
             leads: VecDeque::new(),
@@ -259,6 +263,25 @@ impl Search {
     /// The other crashes that it met, each with the shortest run that ended in it.
     pub fn other_crashes(&self) -> &[(OtherCrash, Run)] {
         &self.state.other_crashes
+    }
+
+    /// The crash of the last [hit](Ending::Hit).
+    pub(crate) fn hit(&self) -> Option<&Crash> {
+        self.state.hit.as_ref()
+    }
+
+    /// With no trace, the crash that was met nearest to a described way, as a hit.
+    pub(crate) fn settle(&mut self) -> Option<Ending> {
+        self.goal.crash().filter(|it| it.is_unknown())?;
+        let shares =
+            self.state.other_crashes.iter().map(|(_, run)| self.goal.hints().share_met(run));
+        let best = shares
+            .enumerate()
+            .filter(|it| it.1 > 0.0)
+            .max_by(|one, other| one.1.total_cmp(&other.1))?;
+        let (other, run) = self.state.other_crashes.remove(best.0);
+        self.state.hit = Some(other.crash().clone());
+        Some(Ending::Hit { device: 0, run, lead: None })
     }
 
     /// How much of the app it has seen.

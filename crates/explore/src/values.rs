@@ -4,7 +4,7 @@ use reenact_ui::{Action, Flag, Screen, Widget, words};
 
 use crate::Goal;
 use crate::guard::has_phrase;
-use crate::hints::Subject;
+use crate::hints::{LEAST_FIT, Subject};
 use crate::lexicon::{Term, widget_terms};
 
 /// By concept, the first that fits. Addresses and numbers are ones reserved for examples.
@@ -71,7 +71,7 @@ pub(crate) fn fitting(goal: &Goal, screen: &Screen, field: Widget<'_>) -> Action
 fn in_waypoints<'a>(goal: &'a Goal, screen: &Screen, field: Widget<'_>) -> Option<&'a Action> {
     let typing = Action::type_text("");
     let subject = Subject::new(screen, screen.page_type(), &typing, Some(field));
-    let mut waypoints = goal.hints().waypoints.iter().filter(|hint| subject.fit(hint) > 0.5);
+    let mut waypoints = goal.hints().waypoints().filter(|hint| subject.fit(hint) > LEAST_FIT);
     waypoints.find_map(|hint| hint.action.as_ref().filter(|action| **action != typing))
 }
 

@@ -52,7 +52,9 @@ impl Apk {
         let app = app_of(&manifest, options).map_err(refuse)?;
         check_entries(given).map_err(refuse)?;
         let least = manifest.min_level().unwrap_or(1);
-        let level = level.unwrap_or(Level::for_target(manifest.target_level().unwrap_or(least)));
+        let asked = options.android_level().map(|it| Level::nearest(it.max(least)));
+        let level =
+            level.or(asked).unwrap_or(Level::for_target(manifest.target_level().unwrap_or(least)));
         if least > level.number() {
             return Err(refuse(format!("it needs Android level {least}, not {}", level.number())));
         }

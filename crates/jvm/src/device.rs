@@ -33,7 +33,7 @@ pub struct JvmDevice {
 
 impl JvmDevice {
     /// Starts the [APK](Options::with_apk) on this Android level, from 26 to 35, or else on the one
-    /// that suits its target.
+    /// nearest to [what the options ask for](Options::with_android_level), or to its target.
     ///
     /// An APK that cannot run here is an [`Error::Setup`] with the reason. A missing JDK, Maven or
     /// bubblewrap is an [`Error::Unavailable`] with the remedy.
@@ -102,6 +102,10 @@ impl JvmDevice {
 impl Device for JvmDevice {
     fn name(&self) -> &str {
         &self.name
+    }
+
+    fn android_level(&self) -> Option<u32> {
+        Some(self.kit.apk.level.number())
     }
 
     fn app(&self) -> &App {

@@ -40,6 +40,11 @@ impl Level {
         Self(target.clamp(FOR_OLD_APPS, *LEVELS.end()))
     }
 
+    /// That very level where it can be run.
+    pub(crate) fn nearest(number: u32) -> Self {
+        Self::new(number).unwrap_or(Self::for_target(number))
+    }
+
     pub(crate) fn number(self) -> u32 {
         self.0
     }
@@ -58,6 +63,11 @@ mod tests {
     fn an_app_gets_the_level_nearest_to_its_target() {
         assert_eq!([4, 27, 31, 36].map(|it| Level::for_target(it).number()), [27, 27, 31, 35]);
         assert_eq!(Level::for_target(34).version(), "14-robolectric-10818077-i7");
+    }
+
+    #[test]
+    fn a_reported_level_is_run_or_else_the_nearest_that_suits() {
+        assert_eq!([19, 26, 33, 37].map(|it| Level::nearest(it).number()), [27, 26, 33, 35]);
     }
 
     #[test]

@@ -50,7 +50,7 @@ pub use error::Error;
 pub use loops::without_detours;
 pub use minimise::{Guide, Minimiser};
 pub use observer::{Observer, Progress};
-pub use outcome::{Conclusion, Coverage, Miss, OtherCrash, Outcome};
+pub use outcome::{Conclusion, Coverage, HintUse, Miss, OtherCrash, Outcome, ToldHint};
 pub use place::Place;
 pub use replay::{Replay, Verdict};
 pub use script::Script;

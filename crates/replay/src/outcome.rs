@@ -10,8 +10,10 @@ use crate::{Proof, Replay, Script, Tally};
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Outcome {
-    /// The crash that was given.
+    /// The crash that was given. Where none was, the one that the search raised, if any.
     pub crash: Crash,
+    /// Whether a trace was given to compare with.
+    pub had_trace: bool,
     /// The app.
     pub package: String,
     /// The name of the device that verified the steps, or else of the first.
@@ -47,12 +49,15 @@ pub struct Outcome {
     pub confirmation: Option<(String, Proof)>,
     /// Where the crash was never raised, the sentences of the steps that the app's code suggests.
     pub predicted: Vec<String>,
+    /// What the report said besides its trace, and what came of each.
+    pub hints: Vec<ToldHint>,
 }
 
 impl Outcome {
     /// A search that has found nothing yet.
     pub fn new(crash: Crash, package: impl Into<String>, device: impl Into<String>) -> Self {
         Self {
+            had_trace: !crash.is_unknown(),
             crash,
             package: package.into(),
             device: device.into(),
@@ -71,6 +76,7 @@ impl Outcome {
             faults: Vec::new(),
             confirmation: None,
             predicted: Vec::new(),
+            hints: Vec::new(),
         }
     }
 
@@ -124,6 +130,36 @@ pub enum Miss {
     Interrupted,
     /// The last device failed.
     DeviceLost,
+}
+
+/// A written step, a breadcrumb or a state of the device that a report told of.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct ToldHint {
+    /// In the report's words, or in a sentence where it had none.
+    pub text: String,
+    /// What came of it.
+    pub used: HintUse,
+}
+
+impl ToldHint {
+    /// A hint with its use.
+    pub fn new(text: impl Into<String>, used: HintUse) -> Self {
+        Self { text: text.into(), used }
+    }
+}
+
+/// What came of a [`ToldHint`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum HintUse {
+    /// One of the verified steps does it.
+    InSteps,
+    /// The search did it, but no verified step does.
+    Tried,
+    /// The search did not find it, or had no need to.
+    NotUsed,
 }
 
 /// How much of an app a search saw.

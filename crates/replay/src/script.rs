@@ -7,9 +7,9 @@
 //!
 //! Optional: `set_up`, steps to do after each launch; `activity`, where the last step is done;
 //! `crash`, what it raises, as `reenact crash --json` prints one; `launcher`, the activity that
-//! starts the app; `replays`, how often a flaky crash came; `events`, the lines of a `getevent` log
-//! of the touches behind the steps; and `event_ends_us`, the time in that log at which each step
-//! ends.
+//! starts the app; `android_level`, the API level that the steps were found on; `replays`, how often
+//! a flaky crash came; `events`, the lines of a `getevent` log of the touches behind the steps; and
+//! `event_ends_us`, the time in that log at which each step ends.
 
 use std::ops::Range;
 use std::path::Path;
@@ -38,6 +38,8 @@ pub struct Script {
     crash: Option<Crash>,
     #[serde(skip_serializing_if = "Option::is_none")]
     launcher: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    android_level: Option<u32>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     events: Vec<String>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
@@ -59,6 +61,7 @@ impl Script {
             activity: None,
             crash: None,
             launcher: None,
+            android_level: None,
             events: Vec::new(),
             event_ends_us: Vec::new(),
             replays: None,
@@ -93,6 +96,17 @@ impl Script {
     #[must_use]
     pub fn with_launcher(self, launcher: impl Into<String>) -> Self {
         Self { launcher: Some(launcher.into()), ..self }
+    }
+
+    /// Sets the API level of the device that the steps were found on.
+    #[must_use]
+    pub fn with_android_level(self, level: u32) -> Self {
+        Self { android_level: Some(level), ..self }
+    }
+
+    /// The API level of the device that the steps were found on.
+    pub fn android_level(&self) -> Option<u32> {
+        self.android_level
     }
 
     /// Keeps the `getevent` log of the touches that the steps were lifted from, and for each step the

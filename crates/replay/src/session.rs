@@ -87,6 +87,8 @@ impl Session {
     pub fn script(&self, steps: Vec<Step>) -> Script {
         let app = self.device.app();
         let script = Script::new(app.package(), steps).with_set_up(self.set_up.clone());
+        let script =
+            self.device.android_level().into_iter().fold(script, Script::with_android_level);
         app.launcher().into_iter().fold(script, Script::with_launcher)
     }
 

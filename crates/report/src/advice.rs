@@ -25,11 +25,14 @@ pub(crate) fn summary(outcome: &Outcome) -> String {
         ""
     };
     let is_vague = outcome.crash.app_frames(Some(&outcome.package)).is_empty();
-    let doubt = if is_vague {
+    let doubt = if !outcome.had_trace {
+        " The report has no trace to compare with: check that this is the crash that it means."
+    } else if is_vague {
         " The given trace has no frame of the app, so a like crash from elsewhere would match too."
     } else {
         ""
     };
+    let which = if outcome.had_trace { "the same" } else { "this" };
     let lead =
         outcome.lead.as_ref().map(|name| format!(" The way began with the scenario {name}."));
     let lead = lead.unwrap_or_default();
@@ -46,7 +49,7 @@ pub(crate) fn summary(outcome: &Outcome) -> String {
     match outcome.miss {
         None | Some(Miss::Unverified) if outcome.miss.is_none() || !confirmation.is_empty() => {
             format!(
-                "{steps} the same crash{place} in {hits} of {tries} replays from a clean start.\
+                "{steps} {which} crash{place} in {hits} of {tries} replays from a clean start.\
              {confirmation}{lead}{doubt}"
             )
         }
@@ -103,6 +106,10 @@ pub(crate) fn next_steps(outcome: &Outcome) -> Vec<String> {
         add(
             outcome.crash.looks_obfuscated(),
             "The trace looks obfuscated, so its names could not guide the search. Give --mapping.",
+        );
+        add(
+            !outcome.had_trace,
+            "The report has no trace. Ask for one, or give more of the steps with --hint.",
         );
         add(true, "Check that the installed build is the one that crashed.");
         if !coverage.avoided.is_empty() {

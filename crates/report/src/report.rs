@@ -1,7 +1,7 @@
 //! The report of one outcome.
 
 use minijinja::{Value, context};
-use reenact_replay::{Outcome, Replay};
+use reenact_replay::{HintUse, Outcome, Replay};
 use reenact_ui::{PageType, Screen, Step};
 
 use crate::Picture;
@@ -77,6 +77,14 @@ impl<'a> Report<'a> {
             };
             format!("The crash's page, {}, {status}.", simple_name(class))
         });
+        let hints = outcome.hints.iter().map(|hint| {
+            let used = match hint.used {
+                HintUse::InSteps => "In the steps",
+                HintUse::Tried => "Tried",
+                _ => "Not used",
+            };
+            context! { text => hint.text, used }
+        });
         let start = if outcome.cleared_data {
             "The app's data is cleared"
         } else {
@@ -100,6 +108,7 @@ impl<'a> Report<'a> {
             steps => steps.collect::<Vec<_>>(),
             command => self.command.as_ref().filter(|_| outcome.script.is_some()),
             predicted => outcome.predicted,
+            hints => hints.collect::<Vec<_>>(),
             advice => self.advice(),
             screens => coverage.screens,
             crash_page,
@@ -107,7 +116,7 @@ impl<'a> Report<'a> {
             unreached => coverage.unreached.iter().map(|class| simple_name(class)).collect::<Vec<_>>(),
             others => others.collect::<Vec<_>>(),
             faults => outcome.faults,
-            given => outcome.crash.to_string(),
+            given => outcome.had_trace.then(|| outcome.crash.to_string()),
             reproduced => outcome.raised().map(ToString::to_string),
         }
     }

@@ -5,6 +5,7 @@ mod grammar;
 mod link;
 mod split;
 mod verbs;
+mod written;
 
 use std::fmt;
 
@@ -13,6 +14,7 @@ use reenact_ui::{Action, Direction, Key, Orientation, Step, Zoom};
 
 use crate::Error;
 pub use link::Mismatch;
+pub use written::{Target, WrittenStep};
 
 /// Sentences such as `I touched the “Search” text field.`, or a list such as `1. Tap Search`.
 ///

@@ -35,7 +35,7 @@ mod library;
 mod rank;
 mod scenario;
 
-pub use description::{Act, Component, Description, Mismatch, Sentence};
+pub use description::{Act, Component, Description, Mismatch, Sentence, Target, WrittenStep};
 pub use error::Error;
 pub use index::Entry;
 pub use library::{Damage, Library, Ranking};

@@ -84,6 +84,10 @@ impl<D: Device> Device for Unreliable<D> {
         self.device.name()
     }
 
+    fn android_level(&self) -> Option<u32> {
+        self.device.android_level()
+    }
+
     fn app(&self) -> &App {
         self.device.app()
     }

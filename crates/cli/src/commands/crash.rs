@@ -5,6 +5,7 @@ mod describe;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, bail};
+use reenact::BugReport;
 use reenact::crash::{self, Clues, Crash, Mapping, Triage};
 use serde::Serialize;
 use serde_json::json;
@@ -62,6 +63,9 @@ struct Entry {
     title: String,
     obfuscated: bool,
     clues: Clues,
+    /// What else the report says. It goes with the first crash.
+    context: crash::Context,
+    steps: Vec<String>,
 }
 
 impl Command {
@@ -84,7 +88,13 @@ fn list(
     package: Option<&str>,
     output: &Output,
 ) -> anyhow::Result<()> {
-    let mut crashes = crash::read(input::open(file)?).with_context(|| input::name(file))?;
+    let report = BugReport::read(input::open(file)?).with_context(|| input::name(file))?;
+    let mut crashes = report.crashes;
+    if crashes[0].is_unknown() {
+        let told = report.ways.first().map_or(0, Vec::len);
+        let offer = format!("`reenact reproduce` can search by its words, which tell {told} steps");
+        bail!("{}: {}; {offer}", input::name(file), crash::Error::NoTrace);
+    }
     warn_of_doubts(&crashes[0], mapping, output);
     if let Some(mapping) = mapping {
         crashes = crashes.iter().map(|crash| mapping.retrace(crash)).collect();
@@ -93,9 +103,14 @@ fn list(
         title: crash.title(),
         obfuscated: crash.looks_obfuscated(),
         clues: Clues::of(&crash, package, &[]),
+        context: Default::default(),
+        steps: Vec::new(),
         crash,
     };
-    let entries: Vec<Entry> = crashes.into_iter().map(entry).collect();
+    let mut entries: Vec<Entry> = crashes.into_iter().map(entry).collect();
+    entries[0].context = report.context;
+    entries[0].steps = report.ways.into_iter().take(1).flatten().map(|step| step.text).collect();
+    entries[0].steps.dedup();
     Ok(output.result(&entries, |out| describe::crashes(&entries, package, out))?)
 }
 

@@ -69,7 +69,10 @@ impl Replay {
         let folder = self.out.as_ref().map(Folder::open).transpose()?;
         ensure!(self.devices.names().len() == 1, "a script is replayed on one device");
         interrupt::catch();
-        let device = self.devices.open(Some(script.package()), output)?.swap_remove(0);
+        let device = self
+            .devices
+            .open_on(Some(script.package()), script.android_level(), output)?
+            .swap_remove(0);
         let package = device.app().package();
         if !package.starts_with(script.package()) && !script.package().starts_with(package) {
             output.warn(format_args!(

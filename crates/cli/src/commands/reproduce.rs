@@ -3,6 +3,7 @@
 mod flags;
 mod many;
 mod single;
+mod told;
 
 use std::path::PathBuf;
 
@@ -12,6 +13,7 @@ use reenact::sim::demo;
 use reenact::ui::Action;
 
 use self::flags::SearchFlags;
+use self::told::Told;
 use crate::exit::Answer;
 use crate::input;
 use crate::output::Output;
@@ -19,13 +21,17 @@ use crate::output::Output;
 /// Find short, verified steps that make a crash happen again
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  reenact reproduce crash.txt --apk app.apk --clear-data\n  \
+    reenact reproduce issue.md --device jvm --apk app.apk --hint \"rotate in the editor\"\n  \
     reenact reproduce reports/ --mapping mapping.txt --device adb:A --device adb:B")]
 pub(crate) struct Reproduce {
-    /// A crash report, - for standard input, or a folder of reports
+    /// A trace, an issue with or without one, - for standard input, or a folder of reports
     crash: PathBuf,
     /// Which crash of the file to take, as `reenact crash` numbers them
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
     pick: Option<u32>,
+    /// A step or more in your own words, as in "open the settings, then rotate"; may repeat
+    #[arg(long, value_name = "WORDS")]
+    hint: Vec<String>,
     #[command(flatten)]
     search: SearchFlags,
 }
@@ -34,10 +40,12 @@ impl Reproduce {
     pub(crate) fn run(self, output: &Output) -> anyhow::Result<Answer> {
         if self.crash.is_dir() {
             ensure!(self.pick.is_none(), "--pick takes one crash of a file, not of a folder");
+            ensure!(self.hint.is_empty(), "--hint tells of one crash, not of a folder");
             return many::run(&self.crash, &self.search, output);
         }
-        let crash = input::crash(&self.crash, self.pick, output)?;
-        single::run(crash, &self.search, self.search.equipment()?, output)
+        let (crash, report) = input::report(&self.crash, self.pick, output)?;
+        let told = Told { report, hints: self.hint };
+        single::run(crash, told, &self.search, self.search.equipment()?, output)
     }
 }
 
@@ -84,6 +92,6 @@ impl Demo {
         if planted.solution().iter().any(|step| matches!(step.action(), Action::OpenLink { .. })) {
             equipment.config = equipment.config.with_deep_links(true);
         }
-        single::run(crash, &self.search, equipment, output)
+        single::run(crash, Told::default(), &self.search, equipment, output)
     }
 }

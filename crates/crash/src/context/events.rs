@@ -63,7 +63,9 @@ fn of_sentry(crumb: &Value, context: &mut Context) {
             data("screen").into_iter().for_each(|screen| context.add(Crumb::Screen(screen.into())));
         }
         ("ui.click", _) => view.into_iter().for_each(|id| context.add(Crumb::Tap(id))),
-        ("ui.scroll" | "ui.swipe", _) => view.into_iter().for_each(|id| context.add(Crumb::Scroll(id))),
+        ("ui.scroll" | "ui.swipe", _) => {
+            view.into_iter().for_each(|id| context.add(Crumb::Scroll(id)))
+        }
         ("app.lifecycle", Some("background")) => context.add(Crumb::Background),
         ("device.orientation", _) => turn(data("position"), context),
         ("network.event", _) if data("action") != Some("NETWORK_CAPABILITIES_CHANGED") => {
@@ -76,17 +78,24 @@ fn of_sentry(crumb: &Value, context: &mut Context) {
 fn of_bugsnag(crumb: &Value, context: &mut Context) {
     let data = &crumb["metaData"];
     let name = crumb["name"].as_str().unwrap_or_default();
-    match name.split_once('#').unwrap_or((name, data["ActivityLifecycle"].as_str().unwrap_or_default())) {
+    match name
+        .split_once('#')
+        .unwrap_or((name, data["ActivityLifecycle"].as_str().unwrap_or_default()))
+    {
         (screen, "onCreate()" | "onResume()") => context.add(Crumb::Screen(screen.into())),
         ("Orientation changed", _) => turn(data["to"].as_str(), context),
-        ("Connectivity changed", _) => context.set(Condition::Offline, data["hasConnection"] == false),
+        ("Connectivity changed", _) => {
+            context.set(Condition::Offline, data["hasConnection"] == false)
+        }
         _ => {}
     }
 }
 
 fn of_crashlytics(crumb: &Value, context: &mut Context) {
     let parameters = pairs(&crumb["params"]);
-    let class = parameters.iter().find(|(key, _)| matches!(*key, "firebase_screen_class" | "screen_class" | "_sc"));
+    let class = parameters
+        .iter()
+        .find(|(key, _)| matches!(*key, "firebase_screen_class" | "screen_class" | "_sc"));
     if let Some(class) = class.and_then(|(_, value)| value.as_str()).filter(|it| is_class(it)) {
         context.add(Crumb::Screen(class.into()));
     }

@@ -17,11 +17,7 @@ pub(super) fn chain(tables: &Tables<'_>, links: &mut [Exception]) {
     }
 }
 
-pub(super) fn frames(
-    tables: &Tables<'_>,
-    thrown: Option<&str>,
-    frames: &[Frame],
-) -> Vec<Frame> {
+pub(super) fn frames(tables: &Tables<'_>, thrown: Option<&str>, frames: &[Frame]) -> Vec<Frame> {
     let mut walk = Walk::new(thrown);
     let restore = |frame: &Frame| {
         let mut restored = walk.restore(tables, frame);
@@ -67,8 +63,11 @@ impl Walk {
                 found.line().and_then(|line| u32::try_from(line).ok()).filter(|line| *line > 0);
             let stem = |file: Option<&str>, end| Some(file?.strip_suffix(end)?.to_owned());
             // Where the mapping names no file, `.java` is only made up from the class.
-            let is_kotlin = stem(frame.file(), ".kt").is_some_and(|it| stem(found.file(), ".java").is_some_and(|made| made == it || made == it + "Kt"));
-            let is_kept = frame.offset.is_some() || frame.file() == Some("Native Method") || is_kotlin;
+            let is_kotlin = stem(frame.file(), ".kt").is_some_and(|it| {
+                stem(found.file(), ".java").is_some_and(|made| made == it || made == it + "Kt")
+            });
+            let is_kept =
+                frame.offset.is_some() || frame.file() == Some("Native Method") || is_kotlin;
             let file = if is_kept { frame.file() } else { found.file() };
             Frame { offset: frame.offset, ..Frame::java(found.class(), found.method(), file, line) }
         };
@@ -76,7 +75,11 @@ impl Walk {
             // Its caller's line depends on the place in it, and what was inlined into it is real.
             let given = tables.prepare_frame_for_mapping(&given, &mut self.outline_position);
             self.outline_position = given.line();
-            return tables.remap_frame(&given).filter(|it| it.class() != class).map(convert).collect();
+            return tables
+                .remap_frame(&given)
+                .filter(|it| it.class() != class)
+                .map(convert)
+                .collect();
         }
         let found = tables.remap_frame_with_context(
             &given,

@@ -26,7 +26,9 @@ impl Extras {
         let (mut class, mut method) = ("", "");
         for line in mapping.lines() {
             match line.rsplit_once(" -> ").filter(|_| !line.starts_with('#')) {
-                Some((_, obfuscated)) if line.ends_with(':') => class = obfuscated.trim_end_matches(':'),
+                Some((_, obfuscated)) if line.ends_with(':') => {
+                    class = obfuscated.trim_end_matches(':')
+                }
                 Some((original, obfuscated)) if original.contains('(') => method = obfuscated,
                 Some((original, obfuscated)) => {
                     extras.fields.push((key(class, obfuscated), extras.names.len() as u32));

@@ -97,11 +97,7 @@ fn frame_lines(
 }
 
 /// The exception's restored class, and the restored line.
-fn exception_line(
-    tables: &Tables<'_>,
-    line: &str,
-    heads_frames: bool,
-) -> Option<(String, String)> {
+fn exception_line(tables: &Tables<'_>, line: &str, heads_frames: bool) -> Option<(String, String)> {
     let text = prefix::split(line.trim_end()).1;
     let header = header::at_start(text)
         .filter(|header| {

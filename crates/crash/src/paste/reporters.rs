@@ -68,7 +68,8 @@ fn bugsnag_frame(text: &str) -> Option<String> {
     let (location, name) = text.split_once(" - ")?;
     let (file, line) = location.rsplit_once(':')?;
     let is_name = name.contains('.') && name.chars().all(frame::is_name_char);
-    let is_file = !file.contains(' ') && file.starts_with(char::is_alphabetic) || file == "Unknown Source";
+    let is_file =
+        !file.contains(' ') && file.starts_with(char::is_alphabetic) || file == "Unknown Source";
     (is_name && is_file && line.parse::<i32>().is_ok()).then(|| format!("\tat {name}({location})"))
 }
 
@@ -76,10 +77,18 @@ fn bugsnag_frame(text: &str) -> Option<String> {
 fn join_bugsnag_message(lines: &mut Lines<'_>) {
     let class = |line: &str| {
         let class = line.split_once(" in ")?.0.trim_matches(['*', ' ']);
-        header::at_start(class).filter(|it| it.is_unmistakable() || it.class.contains('.')).map(|it| it.class.to_owned())
+        header::at_start(class)
+            .filter(|it| it.is_unmistakable() || it.class.contains('.'))
+            .map(|it| it.class.to_owned())
     };
-    let Some((at, class)) = lines.iter().enumerate().find_map(|(at, it)| Some((at, class(it)?))) else { return };
-    let Some(first) = lines.iter().position(|line| line.starts_with("\tat ")).filter(|&it| it > at) else { return };
+    let Some((at, class)) = lines.iter().enumerate().find_map(|(at, it)| Some((at, class(it)?)))
+    else {
+        return;
+    };
+    let Some(first) = lines.iter().position(|line| line.starts_with("\tat ")).filter(|&it| it > at)
+    else {
+        return;
+    };
     let message = lines[at + 1..first].first().map_or("", |line| line.trim());
     let thrown = format!("{class}: {message}");
     lines.splice(at..first, [Cow::Borrowed(""), thrown.into()]);
@@ -100,12 +109,14 @@ fn app_center_version(text: &str) -> Option<String> {
 
 /// App Center gives the exception under its frames.
 fn lift_late_exception(lines: &mut Lines<'_>) {
-    let is_frame = |line: &Cow<'_, str>| frame::in_line(line).is_some_and(|it| it.is_unmistakable());
+    let is_frame =
+        |line: &Cow<'_, str>| frame::in_line(line).is_some_and(|it| it.is_unmistakable());
     let is_header = |line: &Cow<'_, str>| header::anywhere(line).is_some() && !is_frame(line);
     let Some(thrown) = lines.iter().position(is_header) else { return };
     let Some(first) = lines[..thrown].iter().position(is_frame) else { return };
     let follows_title = lines[first..thrown].iter().any(|line| {
-        ["reason", "exception", "message", "error"].contains(&&*line.trim_matches(|c: char| !c.is_alphabetic()).to_lowercase())
+        ["reason", "exception", "message", "error"]
+            .contains(&&*line.trim_matches(|c: char| !c.is_alphabetic()).to_lowercase())
     });
     let is_alone = !lines[thrown..].iter().any(is_frame) && !lines[thrown].contains("Caused by");
     if follows_title || is_alone {

@@ -45,7 +45,12 @@ fn exception(link: &Value) -> Option<Exception> {
     let frame = |frame: &Value| {
         let (class, method) = frame["method"].as_str()?.rsplit_once('.')?;
         let line = field(frame, ["lineNumber", "line_number"]).as_u64();
-        Some(Frame::java(class, method, frame["file"].as_str(), line.and_then(|it| it.try_into().ok())))
+        Some(Frame::java(
+            class,
+            method,
+            frame["file"].as_str(),
+            line.and_then(|it| it.try_into().ok()),
+        ))
     };
     let class = field(link, ["errorClass", "error_class"]).as_str()?;
     Some(Exception {

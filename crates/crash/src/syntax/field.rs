@@ -13,7 +13,9 @@ pub(crate) struct App {
 impl App {
     /// Takes what a `key: value` or `key=value` line says, and tells whether it said anything.
     pub(crate) fn read_line(&mut self, line: &str) -> bool {
-        let Some((key, value)) = line.trim_start_matches('|').split_once([':', '=', '|']) else { return false };
+        let Some((key, value)) = line.trim_start_matches('|').split_once([':', '=', '|']) else {
+            return false;
+        };
         if key == "Device" {
             // One line from a crash screen: `Device: …, SDK: …, App: 2.5 (25)`.
             let version =

@@ -45,8 +45,14 @@ fn unknown_layout(text: &str) -> Option<(Prefix<'_>, &str)> {
     const TAG: &str = "AndroidRuntime";
     let at = text[..text.floor_char_boundary(120)].find(TAG)?;
     let before = &text[..at];
-    let is_prose = before.contains("Exception") || before.split(' ').filter(|it| it.starts_with(char::is_lowercase) && !it.contains('.')).count() > 1;
-    let (prefix, rest) = tagged(Prefix { is_error: true, ..Prefix::default() }, &text[at..], false)?;
+    let is_prose = before.contains("Exception")
+        || before
+            .split(' ')
+            .filter(|it| it.starts_with(char::is_lowercase) && !it.contains('.'))
+            .count()
+            > 1;
+    let (prefix, rest) =
+        tagged(Prefix { is_error: true, ..Prefix::default() }, &text[at..], false)?;
     let package = before.split([' ', '/', '[', ']']).find_map(names::package_of);
     (prefix.tag == TAG && !is_prose).then_some((Prefix { package, ..prefix }, rest))
 }

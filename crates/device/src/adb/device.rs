@@ -299,6 +299,10 @@ impl Device for AdbDevice {
         &self.name
     }
 
+    fn android_level(&self) -> Option<u32> {
+        Some(self.facts.api_level)
+    }
+
     fn app(&self) -> &App {
         &self.app
     }

@@ -212,6 +212,10 @@ impl Device for AppiumDevice {
         &self.session.endpoint.name
     }
 
+    fn android_level(&self) -> Option<u32> {
+        self.session.android_level()
+    }
+
     fn app(&self) -> &App {
         &self.app
     }

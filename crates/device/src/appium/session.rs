@@ -70,6 +70,11 @@ impl Session {
         self.granted[name].as_str().or_else(|| self.granted[format!("appium:{name}")].as_str())
     }
 
+    pub(super) fn android_level(&self) -> Option<u32> {
+        let level = |name: &str| self.granted[name].as_u64()?.try_into().ok();
+        level("deviceApiLevel").or_else(|| level("appium:deviceApiLevel"))
+    }
+
     /// The phone's serial, as the server's adb knows it.
     pub(super) fn serial(&self) -> Option<&str> {
         self.granted("deviceUDID").or_else(|| self.granted("udid"))

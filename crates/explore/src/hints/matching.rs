@@ -5,9 +5,9 @@ use std::cell::OnceCell;
 use reenact_crash::Trigger;
 use reenact_ui::{Action, Flag, Key, PageType, Screen, Widget};
 
-use super::ActionHint;
+use super::{ActionHint, Wording};
 use crate::goal::simple_name;
-use crate::lexicon::{Term, widget_agreement, widget_terms};
+use crate::lexicon::{Term, agreement, terms, widget_agreement, widget_terms};
 use crate::role::Role;
 use crate::snapshot::is_option;
 
@@ -19,6 +19,10 @@ const LIKE_BACK: f64 = 0.25;
 const UNSAID_ACTION: f64 = 0.9;
 /// Like words for a literal label. Code may have changed or extended it.
 const OTHER_WORDS: f64 = 0.4;
+/// A label that is only a part of a person's words.
+const AMONG_WORDS: f64 = 0.85;
+/// An action that fits a waypoint less than this is another.
+pub(crate) const LEAST_FIT: f64 = 0.5;
 
 /// An action on a screen, to be compared with hints.
 pub(crate) struct Subject<'a> {
@@ -69,9 +73,19 @@ impl<'a> Subject<'a> {
             if !label.is_empty() && label.to_lowercase() == widget.label().to_lowercase() {
                 return 1.0;
             }
-            let agreement =
-                widget_agreement(words, self.words.get_or_init(|| widget_terms(widget)));
-            agreement * if hint.is_literal { OTHER_WORDS } else { 1.0 }
+            let said = self.words.get_or_init(|| widget_terms(widget));
+            let named = widget_agreement(words, said);
+            match hint.wording {
+                Wording::Literal => named * OTHER_WORDS,
+                Wording::Named => named,
+                Wording::Loose => {
+                    // A dialog's title names its field.
+                    let is_asked = self.page_type == PageType::Dialog && widget.is(Flag::Editable);
+                    let title = terms(self.screen.title().filter(|_| is_asked).unwrap_or_default());
+                    let among = agreement(&said[0], words).max(agreement(&title, words));
+                    named.max(agreement(words, &title)).max(AMONG_WORDS * among)
+                }
+            }
         };
         hint.labels.iter().map(fit).fold(0.0, f64::max)
     }

@@ -7,9 +7,9 @@ use std::time::Duration;
 use reenact_files::Format;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
+use ureq::http::StatusCode;
 
 use super::Usage;
-use super::prompt::INSTRUCTION;
 
 const CACHE: Format = Format::new("llm-cache", 1, 256 << 20);
 const TIMEOUT: Duration = Duration::from_secs(60);
@@ -18,6 +18,14 @@ const LONGEST_PAUSE: Duration = Duration::from_secs(30);
 /// After this many prompts in a row have failed, no more are sent.
 const MOST_FAILURES: u32 = 2;
 const MAX_REPLY_BYTES: u64 = 1 << 20;
+/// A model that reasons spends tokens on that before it answers.
+const TOKENS_FOR_THOUGHT: u32 = 4000;
+
+/// What the model is told to do with a prompt, and how long its answer may be.
+pub(super) struct Task {
+    pub(super) instruction: &'static str,
+    pub(super) most_tokens: u32,
+}
 
 pub(super) struct Client {
     agent: ureq::Agent,
@@ -27,6 +35,8 @@ pub(super) struct Client {
     cache: Cache,
     cache_path: Option<PathBuf>,
     failures: u32,
+    /// It has refused a temperature or `max_tokens`, or has spent them all on thought.
+    reasons: bool,
     pub(super) usage: Usage,
 }
 
@@ -48,6 +58,7 @@ impl Client {
             cache: Cache::default(),
             cache_path: None,
             failures: 0,
+            reasons: false,
             usage: Usage::default(),
         }
     }
@@ -64,17 +75,16 @@ impl Client {
         self.cache_path.as_ref().map_or(Ok(()), |path| CACHE.save(path, &self.cache))
     }
 
-    pub(super) fn ask(&mut self, prompt: &str) -> Option<String> {
-        if let Some(answer) =
-            self.cache.answers.get(&self.model).and_then(|known| known.get(prompt))
-        {
+    pub(super) fn ask(&mut self, task: &Task, prompt: &str) -> Option<String> {
+        let known = self.cache.answers.get(&self.model).and_then(|known| known.get(prompt));
+        if let Some(answer) = known.filter(|it| !it.trim().is_empty()) {
             self.usage.cached += 1;
             return Some(answer.clone());
         }
         if self.failures >= MOST_FAILURES {
             return None;
         }
-        match self.request(prompt) {
+        match self.request(task, prompt) {
             Ok((answer, tokens)) => {
                 (self.failures, self.usage.prompts) = (0, self.usage.prompts + 1);
                 self.usage.tokens = self.usage.tokens.saturating_add(tokens);
@@ -91,14 +101,38 @@ impl Client {
         }
     }
 
-    /// An error's text holds neither the URL nor the reply, which may both carry a key.
-    fn request(&self, prompt: &str) -> Result<(String, u64), String> {
+    /// An error's text holds neither the URL nor the reply's message, which may both carry a key.
+    fn request(&mut self, task: &Task, prompt: &str) -> Result<(String, u64), String> {
         let messages = [
-            json!({"role": "system", "content": INSTRUCTION}),
+            json!({"role": "system", "content": task.instruction}),
             json!({"role": "user", "content": prompt}),
         ];
-        let body =
-            json!({"model": self.model, "messages": messages, "temperature": 0, "max_tokens": 24});
+        let mut body = json!({"model": self.model, "messages": messages});
+        if self.reasons {
+            body["max_completion_tokens"] = (task.most_tokens + TOKENS_FOR_THOUGHT).into();
+        } else {
+            (body["temperature"], body["max_tokens"]) = (0.into(), task.most_tokens.into());
+        }
+        let (status, reply) = self.post(&body)?;
+        let choice = &reply["choices"][0];
+        let answer = choice["message"]["content"].as_str().filter(|it| !it.trim().is_empty());
+        match answer {
+            Some(answer) if status.is_success() => {
+                Ok((answer.to_owned(), reply["usage"]["total_tokens"].as_u64().unwrap_or_default()))
+            }
+            _ if !self.reasons && (status == 400 || status.is_success() && choice.is_object()) => {
+                self.reasons = true;
+                self.request(task, prompt)
+            }
+            _ if !status.is_success() => {
+                Err(format!("it answered with status {status}{}", cause(&reply)))
+            }
+            _ if choice.is_object() => Err("its answer is empty".to_owned()),
+            _ => Err("its reply is no chat completion".to_owned()),
+        }
+    }
+
+    fn post(&self, body: &Value) -> Result<(StatusCode, Value), String> {
         let mut tries = 0;
         let mut reply = loop {
             let mut request = self.agent.post(&self.url).content_type("application/json");
@@ -123,15 +157,17 @@ impl Client {
                 Duration::from_secs(asked.unwrap_or(1 << (tries - 1))).min(LONGEST_PAUSE),
             );
         };
-        if !reply.status().is_success() {
-            return Err(format!("it answered with status {}", reply.status()));
-        }
         let text = reply.body_mut().with_config().limit(MAX_REPLY_BYTES).read_to_vec();
-        let json: Value =
-            serde_json::from_slice(&text.map_err(|e| e.to_string())?).unwrap_or_default();
-        let answer = json["choices"][0]["message"]["content"]
-            .as_str()
-            .ok_or("its reply is no chat completion")?;
-        Ok((answer.to_owned(), json["usage"]["total_tokens"].as_u64().unwrap_or_default()))
+        let json = serde_json::from_slice(&text.map_err(|error| error.to_string())?);
+        Ok((reply.status(), json.unwrap_or_default()))
     }
+}
+
+/// The names by which an error says what was wrong.
+fn cause(reply: &Value) -> String {
+    let is_name =
+        |it: &&str| it.len() < 64 && it.chars().all(|c| c.is_ascii_lowercase() || "_.".contains(c));
+    let named =
+        |field| Some(format!(", {field} {}", reply["error"][field].as_str().filter(is_name)?));
+    ["code", "param"].into_iter().filter_map(named).collect()
 }

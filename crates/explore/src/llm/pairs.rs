@@ -5,7 +5,7 @@ use std::collections::{BTreeSet, VecDeque};
 use reenact_ui::{Action, RecordedEdge, Recording};
 use serde_json::json;
 
-use super::prompt::{INSTRUCTION, Question, choices, page_name};
+use super::prompt::{NAVIGATING, Question, choices, page_name};
 
 /// Both questions with their true answers, for each screen of a recording and each activity that
 /// it has a way to. Each is one line of JSON in the chat format that fine-tuning services take.
@@ -38,7 +38,7 @@ pub fn fine_tuning_pairs(recording: &Recording) -> Vec<String> {
         }
     }
     let line = |(prompt, answer): (String, String)| {
-        let turns = [("system", INSTRUCTION), ("user", &prompt), ("assistant", &answer)];
+        let turns = [("system", NAVIGATING.instruction), ("user", &prompt), ("assistant", &answer)];
         json!({"messages": turns.map(|(role, content)| json!({"role": role, "content": content}))})
             .to_string()
     };

@@ -5,12 +5,16 @@
 
 use reenact_ui::{Action, Offer, PageType, Screen, words};
 
+use super::client::Task;
 use crate::goal::simple_name;
 
 const MOST_WORDS: usize = 8;
 const MOST_NAMES: usize = 80;
 
-pub(super) const INSTRUCTION: &str = "You help to navigate an Android app. Answer with one name from the question, and nothing else.";
+pub(super) const NAVIGATING: Task = Task {
+    instruction: "You help to navigate an Android app. Answer with one name from the question, and nothing else.",
+    most_tokens: 24,
+};
 
 pub(super) struct Question {
     opening: String,

@@ -48,7 +48,7 @@ impl Planner {
             let history = History {
                 changed_at: device.changed_at,
                 has_sent_value: device.has_sent_value,
-                next_waypoint: device.next_waypoint,
+                progress: device.progress,
             };
             let history = if way.restarts { History::default() } else { history };
             let options = self.options(way, &beliefs, device);

@@ -155,7 +155,7 @@ fn is_slider(widget: Widget<'_>) -> bool {
 fn hinted(goal: &Goal, screen: &Screen) -> Vec<(Step, f64)> {
     let hints = goal.hints();
     let triggers = hints.triggers.iter().map(|(hint, _)| hint);
-    let all = triggers.chain(hints.links.iter().map(|(hint, ..)| hint)).chain(&hints.waypoints);
+    let all = triggers.chain(hints.links.iter().map(|(hint, ..)| hint)).chain(hints.waypoints());
     let mut steps = Vec::new();
     for (hint, action) in all.filter_map(|hint| Some((hint, hint.action.as_ref()?))) {
         let takes: fn(Widget<'_>) -> bool = match action {

@@ -70,7 +70,7 @@ pub(super) fn from_step(
     if let Some(done) = done {
         note_try(&done, tried, device, notes);
         note_outcome(&done, transition, device, notes, weights);
-        pass_waypoint(&done, tried.is_some(), device, notes);
+        device.progress.pass(done.from, done.index, tried.is_some(), notes);
         pass_link_on(&done, notes);
     }
 
@@ -197,28 +197,18 @@ fn note_outcome(
     action.is_spoiled = to.is_none() && action.guess.is_none();
 }
 
-fn pass_waypoint(done: &Done, is_try: bool, device: &mut DeviceState, notes: &mut Notes) {
-    let waypoints = &notes.screen(done.from).candidates[done.index].waypoints;
-    if let Some(&(waypoint, _)) = waypoints.iter().find(|(it, _)| *it >= device.next_waypoint) {
-        device.next_waypoint = waypoint + 1;
-        *notes.passes.entry(waypoint).or_default() += 1;
-    } else if waypoints.is_empty() || !is_try {
-        return;
-    }
-    // A try counts even where the way to it has passed later waypoints, or it would never end.
-    let action = notes.actions.entry(done.ids.action).or_default();
-    action.tries_as_waypoint = action.tries_as_waypoint.saturating_add(1);
-}
-
 /// A prompt or a dialog that a hinted step has opened is in the way, so agreeing to it goes on.
+/// So does sending a dialog that such a step has typed into.
 fn pass_link_on(done: &Done, notes: &mut Notes) {
     let taken = &notes.screen(done.from).candidates[done.index];
     let link = taken.waypoints.iter().map(|(_, fit)| *fit).fold(taken.link, f64::max);
-    let Some(to) = done.to.filter(|&to| to != done.from) else { return };
+    let Some(to) = done.to.filter(|&to| to != done.from || done.kind == Kind::Field) else {
+        return;
+    };
     let screen = &mut notes.screens[to.index()];
     let is_foreseen =
         screen.candidates.iter().any(|it| it.link > link * IN_THE_WAY || !it.waypoints.is_empty());
-    if screen.is_prompt || screen.is_transient && !is_foreseen {
+    if screen.is_prompt || screen.is_transient && (!is_foreseen || done.kind == Kind::Field) {
         let agreeing = screen.candidates.iter_mut().filter(|it| it.kind == Kind::Submit);
         agreeing.for_each(|candidate| candidate.link = candidate.link.max(link * IN_THE_WAY));
     }

@@ -7,6 +7,7 @@ use super::conditions::Conditions;
 use super::forms::{Filling, FillingId, Forms};
 use super::plan::Target;
 use super::routes::Hop;
+use super::waypoints::Waypoint;
 use crate::graph::ScreenId;
 use crate::snapshot::{ActionId, ActionIds, FamilyId};
 
@@ -40,7 +41,7 @@ pub(super) struct Notes {
     /// The twins of which one has done nothing.
     pub(super) idle_twins: FxHashSet<ActionId>,
     /// How often each waypoint has been passed.
-    pub(super) passes: FxHashMap<usize, i32>,
+    pub(super) passes: FxHashMap<Waypoint, i32>,
     /// What had been typed when an action led to a screen.
     pub(super) gates: FxHashMap<(ActionId, ScreenId), Filling>,
     /// How often a hop did not lead where it was expected to.
@@ -80,7 +81,7 @@ pub(super) struct Candidate {
     /// How surely it is a hinted link to that page, from 0 to 1.
     pub(super) link: f64,
     /// The waypoints that it fits, with how well.
-    pub(super) waypoints: Vec<(usize, f64)>,
+    pub(super) waypoints: Vec<(Waypoint, f64)>,
     pub(super) tries: Tries,
 }
 

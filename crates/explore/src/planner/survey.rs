@@ -5,7 +5,7 @@ use reenact_ui::{Action, Flag, Key, PageType, Screen, Widget};
 
 use super::links::Links;
 use super::notes::{Candidate, Kind, Notes, ScreenNotes, Tries};
-use super::{Weights, events};
+use super::{Weights, events, waypoints};
 use crate::guard::Guard;
 use crate::hints::Subject;
 use crate::role::Role;
@@ -17,8 +17,6 @@ use crate::{Aim, Goal, Scorer};
 const TELLING_SHAPE: usize = 5;
 /// On a screen with this many offers, crowding changes nothing.
 const USUAL_OFFERS: f64 = 10.0;
-/// An action that fits a waypoint less than this is another.
-const LEAST_FIT: f64 = 0.5;
 
 pub(super) struct Surveyor {
     pub(super) scorers: Vec<Box<dyn Scorer>>,
@@ -43,7 +41,6 @@ impl Surveyor {
         let links = Links::to_crash(goal.hints());
         let candidate = |ids, action: &Action, widget| {
             let subject = Subject::new(screen, page_type, action, widget);
-            let fits = goal.hints().waypoints.iter().map(|waypoint| subject.fit(waypoint));
             Candidate {
                 ids,
                 event: None,
@@ -53,7 +50,7 @@ impl Surveyor {
                 open: 1.0,
                 toward: 1.0,
                 link: links.fit(&subject),
-                waypoints: fits.enumerate().filter(|(_, fit)| *fit > LEAST_FIT).collect(),
+                waypoints: waypoints::fitting(goal.hints(), &subject),
                 tries: Tries::default(),
             }
         };

@@ -3,6 +3,7 @@
 use super::Weights;
 use super::forms::Proposal;
 use super::notes::{ActionNotes, Candidate, Context, FamilyNotes, Kind, Notes, ScreenNotes};
+use super::waypoints::Progress;
 use crate::snapshot::hash;
 
 /// An action is tried this often on one screen, since a crash may come only now and then.
@@ -13,9 +14,6 @@ const AGAIN: f64 = 0.005;
 const LEAST_WORTH: f64 = 1e-12;
 /// An action with more odds than this is one that the hints single out.
 const HINTED: f64 = 3.0;
-/// A waypoint against the one before it, and against its own last try.
-const SKIP: f64 = 0.3;
-const MOST_WAYPOINT_TRIES: u8 = 3;
 /// A list that goes on after this many scrolls may have no end.
 const SHORT_LIST: u32 = 8;
 /// An event while a dialog's form is filled in and not sent, which mostly throws the text away.
@@ -48,7 +46,7 @@ pub(super) struct Scale<'a> {
 pub(super) struct History {
     pub(super) changed_at: u32,
     pub(super) has_sent_value: bool,
-    pub(super) next_waypoint: usize,
+    pub(super) progress: Progress,
 }
 
 /// An action on a screen, with everything that is known of it.
@@ -85,7 +83,11 @@ impl<'a> Scale<'a> {
         let renewal = self.renewal(known, anywhere, history);
         let hit = belief.hit * self.hit(known, belief) * left.max(renewal);
         let open = belief.open * self.open(known, belief, anywhere, here);
-        let waypoint = if belief.is_main { self.as_waypoint(known, history) } else { 0.0 };
+        let waypoint = if belief.is_main {
+            self.weights.hinted_step * history.progress.odds(candidate, self.notes)
+        } else {
+            0.0
+        };
 
         let spoiled = if action.is_spoiled { AGAIN } else { 1.0 };
         let noise = (hash((candidate.ids.action, self.notes.salt)) % 1024) as f64 / 1024.0;
@@ -188,17 +190,6 @@ impl<'a> Scale<'a> {
         let widened = toward + weights.widening * self.notes.fruitless_tries;
         let by_link = weights.hinted_step * candidate.link * if is_astray { toward } else { 1.0 };
         (candidate.open * widened * twin + by_link * toward.max(1.0).sqrt()) * family.q * left
-    }
-
-    fn as_waypoint(&self, known: &Known<'_>, history: History) -> f64 {
-        let tries = known.action.tries_as_waypoint;
-        let ahead = known.candidate.waypoints.iter().filter_map(|(waypoint, fit)| {
-            let skipped = waypoint.checked_sub(history.next_waypoint)?;
-            let passes = self.notes.passes.get(waypoint).copied().unwrap_or(0);
-            Some(fit * SKIP.powi(skipped as i32 + passes + i32::from(tries)))
-        });
-        let odds = self.weights.hinted_step * ahead.fold(0.0, f64::max);
-        if odds > 0.0 && tries < MOST_WAYPOINT_TRIES { odds } else { 0.0 }
     }
 
     /// The odds off the crash's page, given that its hint may be wrong.

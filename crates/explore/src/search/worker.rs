@@ -339,8 +339,9 @@ impl<'a, 'b> Worker<'a, 'b> {
 
     fn note_crashes(&mut self) -> Result<(), Stop> {
         let mut state = self.crew.lock();
-        let (crashes, wanted) = (self.session.crashes(), self.crew.goal.crash());
-        if crashes.iter().any(|crash| wanted.is_some_and(|wanted| wanted.is_same(crash))) {
+        let crashes = self.session.crashes();
+        if let Some(crash) = crashes.iter().find(|crash| self.crew.goal.is_hit(crash, &self.run)) {
+            state.hit = Some(crash.clone());
             let (run, lead) = (self.run.clone(), self.lead.clone());
             let hit = Ending::Hit { device: self.device, run, lead };
             return Err(self.crew.end(&mut state, hit));

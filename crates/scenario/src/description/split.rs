@@ -24,6 +24,17 @@ pub(super) fn sentences(text: &str) -> Vec<(usize, String)> {
     found
 }
 
+/// Each sentence, with its clauses together.
+pub(super) fn whole_sentences(text: &str) -> Vec<String> {
+    let paragraphs = paragraphs(text);
+    paragraphs.iter().flat_map(|paragraph| paragraph.text.split(". ").map(Into::into)).collect()
+}
+
+/// Whether the line's list marker is a number, if it has one.
+pub(super) fn list_mark(line: &str) -> Option<bool> {
+    marker(line).ok().map(|(_, mark)| mark.contains(|c: char| c.is_ascii_digit()))
+}
+
 /// Lines that an editor wrapped, joined again.
 struct Paragraph {
     line: usize,

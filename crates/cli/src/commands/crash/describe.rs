@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use reenact::crash::{Crash, Triage};
+use reenact::crash::{Condition, Context, Crash, Triage};
 use serde::Serialize;
 
 use super::Entry;
@@ -16,7 +16,7 @@ pub(super) fn crashes(
     package: Option<&str>,
     out: &mut dyn Write,
 ) -> io::Result<()> {
-    for (index, Entry { crash, title, clues, .. }) in entries.iter().enumerate() {
+    for (index, Entry { crash, title, clues, context, steps, .. }) in entries.iter().enumerate() {
         let gap = if index > 0 { "\n" } else { "" };
         writeln!(
             out,
@@ -46,8 +46,21 @@ pub(super) fn crashes(
         row("When", [list(clues.conditions(), words)], out)?;
         row("Names", [clues.names().join(", ")], out)?;
         row("Inputs", [list(clues.inputs(), |input| format!("{input:?}"))], out)?;
+        row("Steps", steps.iter().cloned(), out)?;
+        row("Trail", context.trail.iter().map(ToString::to_string), out)?;
+        row("Device", [device(context)], out)?;
     }
     Ok(())
+}
+
+fn device(context: &Context) -> String {
+    let state = |condition: &Condition| match condition {
+        Condition::Rotation => "landscape".to_owned(),
+        other => words(other),
+    };
+    let level = context.android_level.map(|level| format!("Android level {level}"));
+    let facts = level.into_iter().chain(context.locale.clone());
+    facts.chain(context.conditions.iter().map(state)).collect::<Vec<_>>().join(", ")
 }
 
 /// The frame that threw, then the app's; or the top of the stack, where the app has none.

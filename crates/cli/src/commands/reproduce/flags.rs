@@ -9,6 +9,7 @@ use reenact::device::{Capability, Device};
 use reenact::explore::{Budget, Reproducer};
 use reenact::{Folder, Pipeline, connect, installed};
 
+use super::told::Told;
 use crate::commands::scenario::ScorerFlags;
 use crate::devices::DeviceFlags;
 use crate::equipment::Equipment;
@@ -91,6 +92,7 @@ impl SearchFlags {
     pub(super) fn open(
         &self,
         crash: Crash,
+        told: Told,
         equipment: Equipment,
         output: &Output,
     ) -> anyhow::Result<Work> {
@@ -103,7 +105,7 @@ impl SearchFlags {
         let open_confirmer = |name| connect::open_with(name, &self.devices.options(package));
         let confirmer = self.confirm_on.as_deref().map(open_confirmer).transpose()?;
         let confirmer = confirmer.map(|device| equipment.session(device));
-        let devices = self.devices.open(package, output)?;
+        let devices = self.devices.open_on(package, told.report.context.android_level, output)?;
         let folder = Folder::open(&self.out)?.with_replay_flags(self.replay_flags());
         let sessions: Vec<_> = devices.into_iter().map(|it| equipment.session(it)).collect();
         let apk = self.code(sessions[0].device(), &equipment, output);
@@ -138,12 +140,14 @@ impl SearchFlags {
             pipeline = pipeline.with_confirmation(session, self.replays);
         }
         let pipeline = self.library.iter().try_fold(pipeline, Pipeline::with_library);
-        let pipeline = pipeline.map_err(|error| match error {
+        let mut pipeline = pipeline.map_err(|error| match error {
             reenact::Error::Explore(_) => anyhow::Error::from(error).context(
                 "the library's graph cannot be used; without that file it is learned anew",
             ),
             error => error.into(),
         })?;
+        let report = told.into_report(&model, pipeline.sessions()[0].secrets(), output);
+        pipeline.set_report(report);
         Ok(Work { pipeline, folder, model })
     }
 

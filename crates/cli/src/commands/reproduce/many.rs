@@ -9,6 +9,7 @@ use reenact::{Batch, Summary};
 
 use super::flags::SearchFlags;
 use super::single::answer;
+use super::told::Told;
 use crate::exit::Answer;
 use crate::output::Output;
 use crate::progress::Spinner;
@@ -37,7 +38,7 @@ pub(super) fn run(reports: &Path, flags: &SearchFlags, output: &Output) -> anyho
         output.warn("some traces look obfuscated; the right --mapping would let their names guide the search");
     }
 
-    let mut work = flags.open(typical.crash().clone(), equipment, output)?;
+    let mut work = flags.open(typical.crash().clone(), Told::default(), equipment, output)?;
     let device = work.pipeline.sessions()[0].device();
     let (build, settings) = flags.stamps(device);
     batch.set_conditions(build, settings);

@@ -4,10 +4,11 @@ use std::io::{self, Write};
 
 use reenact::Summary;
 use reenact::crash::Crash;
-use reenact::replay::{Miss, Outcome};
+use reenact::replay::{HintUse, Miss, Outcome};
 use reenact::report::{Report, shell_command};
 
 use super::flags::SearchFlags;
+use super::told::Told;
 use crate::commands::crash::warn_of_doubts;
 use crate::equipment::Equipment;
 use crate::exit::Answer;
@@ -16,6 +17,7 @@ use crate::progress::Spinner;
 
 pub(super) fn run(
     crash: Crash,
+    told: Told,
     flags: &SearchFlags,
     equipment: Equipment,
     output: &Output,
@@ -23,7 +25,7 @@ pub(super) fn run(
     let mapping = equipment.mapping.as_deref();
     warn_of_doubts(&crash, mapping, output);
     let crash = mapping.map(|mapping| mapping.retrace(&crash)).unwrap_or(crash);
-    let mut work = flags.open(crash, equipment, output)?;
+    let mut work = flags.open(crash, told, equipment, output)?;
     let outcome = work.pipeline.run(&Spinner::start("Launching the app", output))?;
     let saved = work.folder.save(&outcome).inspect_err(|_| {
         // The steps took long to find, and must outlive a full disk.
@@ -74,6 +76,10 @@ fn describe(
         if !summary.cleared_data {
             writeln!(out, "The app was only restarted; its data was kept (see --clear-data).")?;
         }
+    }
+    let used = summary.hints.iter().filter(|hint| hint.used != HintUse::NotUsed).count();
+    if !summary.hints.is_empty() {
+        writeln!(out, "The search followed {used} of the report's {} hints.", summary.hints.len())?;
     }
     report.advice().iter().try_for_each(|line| writeln!(out, "  - {line}"))?;
     if !summary.predicted.is_empty() {
