@@ -1,4 +1,4 @@
-//! The stored JSON formats, each put to use once it has been read.
+//! The stored JSON formats and Maestro flows, each put to use once it has been read.
 #![no_main]
 
 use reenact::crowd::review::{Batch, Decisions};

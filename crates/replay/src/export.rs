@@ -27,6 +27,8 @@ use std::fmt;
 
 use reenact_ui::Step;
 
+pub(crate) use self::maestro::{KEYS as MAESTRO_KEYS, SCRIPT_COMMENT};
+use self::target::Extras;
 use crate::Script;
 
 /// A tool's format.
@@ -93,7 +95,11 @@ impl Format {
             let mut lines = Vec::new();
             for (number, step) in (1..).zip(steps) {
                 let sentence = one_line(step.description());
-                match write(step, &format!("{number}. {sentence}")) {
+                let written = match Extras::of(step).beyond_plain_steps() {
+                    Some(why) if self != Self::Maestro => Err(format!("it has no {why}")),
+                    _ => write(step, &format!("{number}. {sentence}")),
+                };
+                match written {
                     Ok(written) => lines.extend(written),
                     Err(why) => problems.push(format!("{name} {number} ({sentence}): {why}")),
                 }

@@ -5,7 +5,7 @@
 //! gives a [`Replay`], whose [`Verdict`] never confuses "no crash" with "could not get there".
 //!
 //! A [`Minimiser`] cuts the steps that raised a crash to the fewest, and [`Session::verify`] counts
-//! how often they raise it again. A [`Script`] stores them. An [`Outcome`] is all that a search
+//! how often they raise it again. A [`Script`] stores them, and is also read from a Maestro flow. An [`Outcome`] is all that a search
 //! for a crash came to, as reports show it.
 //!
 //! [`Session::profile`] also says which of the app's methods each step ran.
@@ -29,6 +29,7 @@
 mod calls;
 mod error;
 pub mod export;
+mod flow;
 mod loops;
 mod minimise;
 mod observer;

@@ -1,5 +1,7 @@
 //! Playing steps from a clean start.
 
+use std::time::Duration;
+
 use reenact_crash::{Crash, Kind};
 use reenact_device::Capability;
 use reenact_profile::Profile;
@@ -13,6 +15,8 @@ use crate::{Error, Observer, Place, Replay, Script, Session, Verdict};
 const LOOKS: u32 = 3;
 /// While the app shows that it is busy, it is looked for this often.
 const BUSY_LOOKS: u32 = 45;
+/// Between looks for a widget that a step waits for.
+const GLANCE: Duration = Duration::from_millis(500);
 const MOST_SCROLLS: usize = 30;
 /// The system reports an app that does not respond only after five seconds or more.
 const ANR_PATIENCE: u32 = 8;
@@ -141,6 +145,8 @@ struct Player<'a> {
     /// The step last done. Its screen is recorded only once it has been acted on, and so is whole.
     last: Option<Step>,
     profile: Option<Box<Profile>>,
+    /// How many of the next steps are passed over, since an optional one could not be done.
+    to_skip: usize,
 }
 
 impl<'a> Player<'a> {
@@ -152,6 +158,7 @@ impl<'a> Player<'a> {
             screenshots: Vec::new(),
             last: None,
             profile: None,
+            to_skip: 0,
         }
     }
 
@@ -172,6 +179,10 @@ impl<'a> Player<'a> {
     }
 
     fn step(&mut self, step: &Step) -> Result<Obstacle, Error> {
+        if self.to_skip > 0 {
+            self.to_skip -= 1;
+            return Ok(None);
+        }
         // Whether the system shows its dialog depends on the Android version, and on the last run.
         let answers_system = step.other_app() == Some(SYSTEM);
         if self.manner.helps() {
@@ -184,20 +195,29 @@ impl<'a> Player<'a> {
         }
         let mut located = self.look_for(step)?;
         let is_patient = self.manner == Manner::Patient || self.manner.helps();
-        if located.is_none() && is_patient && self.repeat_lost_tap()? {
+        if located.is_none()
+            && is_patient
+            && step.else_skip().is_none()
+            && self.repeat_lost_tap()?
+        {
             located = self.look_for(step)?;
         }
-        if located.is_none() && self.manner.helps() {
+        if located.is_none() && self.manner.helps() && step.may_be_out_of_view() {
             located = self.scroll_to(step)?;
         }
         match located {
             _ if self.crashed() => Ok(None),
             Some(located) => self.act(located),
+            None if let Some(steps) = step.else_skip() => {
+                self.to_skip = steps;
+                Ok(None)
+            }
             None if self.session.place() == Place::Outside => {
                 let other = self.session.screen().package().unwrap_or("another app");
                 Ok(Some(format!("{other} is on the screen instead of the app")))
             }
             None => Ok(Some(match step.selector() {
+                Some(_) if !step.action().needs_widget() => "that did not happen".to_owned(),
                 Some(selector) => format!("{selector} is not on the screen, or is disabled"),
                 None => "its point is off the screen".to_owned(),
             })),
@@ -214,6 +234,14 @@ impl<'a> Player<'a> {
     }
 
     fn look_for(&mut self, step: &Step) -> Result<Option<Step>, Error> {
+        if let (Action::Wait { millis }, Some(_)) = (step.action(), step.selector()) {
+            for _ in 0..u128::from(*millis) / GLANCE.as_millis() {
+                if self.crashed() || self.locate(step).is_some() {
+                    break;
+                }
+                self.session.wait(GLANCE)?;
+            }
+        }
         for look in 0..BUSY_LOOKS {
             if look >= LOOKS && !self.session.screen().is_busy() {
                 break;
@@ -249,7 +277,7 @@ impl<'a> Player<'a> {
                 let offer =
                     screen.offers().iter().find(|o| *o.action() == Action::Scroll { direction });
                 let able = !self.crashed() && self.session.place() != Place::Outside;
-                let Some(offer) = offer.filter(|_| able && step.selector().is_some()) else {
+                let Some(offer) = offer.filter(|_| able) else {
                     break;
                 };
                 if self.act(screen.step(offer))?.is_some() || *self.session.screen() == screen {

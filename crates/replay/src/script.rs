@@ -7,7 +7,7 @@
 //!
 //! Optional: `set_up`, steps to do after each launch; `activity`, where the last step is done;
 //! `crash`, what it raises, as `reenact crash --json` prints one; `launcher`, the activity that
-//! starts the app; `android_level`, the API level that the steps were found on; `replays`, how often
+//! starts the app; `android_level` and `locale`, which the steps were found with; `replays`, how often
 //! a flaky crash came; `events`, the lines of a `getevent` log of the touches behind the steps; and
 //! `event_ends_us`, the time in that log at which each step ends.
 
@@ -21,7 +21,7 @@ use reenact_ui::Step;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::{Error, Tally};
+use crate::{Error, Tally, flow};
 
 const FORMAT: Format = Format::new("script", 1, Script::MAX_BYTES);
 
@@ -40,6 +40,8 @@ pub struct Script {
     launcher: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     android_level: Option<u32>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    locale: Option<String>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     events: Vec<String>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
@@ -62,6 +64,7 @@ impl Script {
             crash: None,
             launcher: None,
             android_level: None,
+            locale: None,
             events: Vec::new(),
             event_ends_us: Vec::new(),
             replays: None,
@@ -107,6 +110,17 @@ impl Script {
     /// The API level of the device that the steps were found on.
     pub fn android_level(&self) -> Option<u32> {
         self.android_level
+    }
+
+    /// Sets the language that the device was put into, as in `tr-TR`.
+    #[must_use]
+    pub fn with_locale(self, locale: impl Into<String>) -> Self {
+        Self { locale: Some(locale.into()), ..self }
+    }
+
+    /// The language that the device was put into.
+    pub fn locale(&self) -> Option<&str> {
+        self.locale.as_deref()
     }
 
     /// Keeps the `getevent` log of the touches that the steps were lifted from, and for each step the
@@ -158,7 +172,7 @@ impl Script {
         (0.01_f64.log(miss).ceil() as u32).min(100)
     }
 
-    /// The app.
+    /// The app. It is empty for a flow that leaves the app open.
     pub fn package(&self) -> &str {
         &self.package
     }
@@ -187,14 +201,36 @@ impl Script {
     ///
     /// So is a field that it does not know, which is most likely a misspelt one. A field whose name
     /// starts with `_` is a comment.
+    ///
+    /// A Maestro flow is read too. A command of it that no step can do is refused by name.
     pub fn parse(json: impl AsRef<[u8]>) -> Result<Self, Error> {
-        Ok(Self::check(json.as_ref())?)
+        Ok(Self::read(json.as_ref(), None)?)
     }
 
-    /// Reads and [parses](Self::parse) a file.
+    /// Reads and [parses](Self::parse) a file. A flow may run others that lie beside it.
     pub fn load(path: impl AsRef<Path>) -> Result<Self, Error> {
         let json = reenact_files::read(&path, Self::MAX_BYTES)?;
-        Ok(Self::check(&json).map_err(|error| error.in_file(path.as_ref()))?)
+        let path = path.as_ref();
+        Ok(Self::read(&json, path.parent()).map_err(|error| error.in_file(path))?)
+    }
+
+    /// Whether the text, or its first part, is that of a Maestro flow.
+    pub fn is_flow(text: &str) -> bool {
+        flow::is_flow(text)
+    }
+
+    fn read(bytes: &[u8], folder: Option<&Path>) -> Result<Self, reenact_files::Error> {
+        match reenact_files::decode(bytes) {
+            Ok(text) if flow::is_flow(&text) => flow::read(&text, folder),
+            _ => Self::check(bytes),
+        }
+    }
+
+    /// As a file has it, on one line and without its raw events.
+    pub(crate) fn to_line(&self) -> String {
+        let steps = Self { events: Vec::new(), event_ends_us: Vec::new(), ..self.clone() };
+        let stored = FORMAT.to_json(&steps).and_then(|json| FORMAT.from_json(json.as_bytes()));
+        stored.map(|it: Value| it.to_string()).unwrap_or_default()
     }
 
     fn check(json: &[u8]) -> Result<Self, reenact_files::Error> {

@@ -89,6 +89,7 @@ impl Session {
         let script = Script::new(app.package(), steps).with_set_up(self.set_up.clone());
         let script =
             self.device.android_level().into_iter().fold(script, Script::with_android_level);
+        let script = self.device.locale().into_iter().fold(script, Script::with_locale);
         app.launcher().into_iter().fold(script, Script::with_launcher)
     }
 

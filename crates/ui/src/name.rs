@@ -78,6 +78,11 @@ impl<'a> Widget<'a> {
         if shown.chars().all(is_glyph) { self.description().trim() } else { shown }
     }
 
+    /// Its own text, hint and description, where it has them.
+    pub(crate) fn texts(self) -> impl Iterator<Item = &'a str> {
+        [self.text(), self.hint(), self.description()].into_iter().filter(|it| !it.is_empty())
+    }
+
     pub(crate) fn kind(self) -> &'static str {
         let class = self.simple_class();
         match () {

@@ -1,9 +1,12 @@
 //! Finding a widget again, on another run or another screen size.
 
+mod query;
+
 use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
+use self::query::Query;
 use crate::{Action, Flag, Screen, Widget, mask_numbers};
 
 /// What identifies a widget, with no pixels.
@@ -33,6 +36,12 @@ pub struct Selector {
     /// Others differed from it only in their numbers, so those are no counter.
     #[serde(skip_serializing_if = "is_default")]
     numbered: bool,
+    /// In place of all of the above.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    query: Option<Box<Query>>,
+    /// Where the rest finds no field, the field that has the focus is meant.
+    #[serde(skip_serializing_if = "is_default")]
+    or_focused: bool,
 }
 
 fn is_default<T: Default + PartialEq>(value: &T) -> bool {
@@ -77,6 +86,7 @@ impl Selector {
             index: place(widget, action),
             numbered,
             unique_id: own_id && widget.row().is_none() && others().all(|w| w.id() != widget.id()),
+            ..Self::default()
         }
     }
 
@@ -106,6 +116,27 @@ impl Selector {
     /// Counters and times in the label may have changed, and so may the label of a widget with an
     /// id of its own. A row that is gone is not replaced by its neighbour.
     pub fn find<'a>(&self, screen: &'a Screen, action: &Action) -> Option<Widget<'a>> {
+        let found = self.find_shown(screen, action).filter(|it| it.is(Flag::Enabled));
+        if !self.or_focused {
+            return found;
+        }
+        let is_field = |it: &Widget<'_>| {
+            [Flag::Editable, Flag::Visible, Flag::Enabled].map(|flag| it.is(flag)) == [true; 3]
+        };
+        let fields = || screen.widgets().filter(is_field);
+        let named = found.and_then(|it| it.subtree().find(is_field));
+        let only = || fields().next().filter(|_| fields().count() == 1);
+        named.or_else(|| fields().find(|it| it.is(Flag::Focused))).or_else(only)
+    }
+
+    /// The same, enabled or not.
+    pub(crate) fn find_shown<'a>(&self, screen: &'a Screen, action: &Action) -> Option<Widget<'a>> {
+        if let Some(query) = &self.query {
+            return query.all(screen).first().copied();
+        }
+        if self.or_focused && self.name().is_none() {
+            return None;
+        }
         let fits: Vec<_> = screen
             .widgets()
             .filter(|widget| widget.is(Flag::Visible) && !widget.bounds().is_empty())
@@ -127,7 +158,7 @@ impl Selector {
             )
         })?;
         let misplaced = by_position && !self.unique_id && place(found, action) != self.index;
-        (found.is(Flag::Enabled) && !misplaced).then_some(found)
+        (!misplaced).then_some(found)
     }
 
     fn fit(&self, widget: Widget<'_>, action: &Action) -> Option<Fit> {
@@ -153,6 +184,9 @@ impl Selector {
             (false, true) => Some(Fit::OtherId),
             (false, false) => None,
             _ if self.reads_as(label, &self.label) => Some(Fit::OtherNumbers),
+            _ if any_id && widget.texts().any(|it| self.reads_as(it, &self.label)) => {
+                Some(Fit::OtherLabel)
+            }
             _ => (self.unique_id && widget.row().is_none()).then_some(Fit::OtherLabel),
         }
     }
@@ -166,7 +200,12 @@ impl Selector {
     }
 
     pub(crate) fn is_blank(&self) -> bool {
-        self.class.is_empty() && self.id.is_empty() && self.label.is_empty()
+        self.name().is_none() && !self.or_focused
+    }
+
+    fn name(&self) -> Option<&str> {
+        let own = [&self.label, &self.id, &self.class].into_iter().find(|name| !name.is_empty());
+        own.map(String::as_str).or(self.query.as_deref().map(Query::name))
     }
 }
 
@@ -181,8 +220,10 @@ enum Fit {
 
 impl fmt::Display for Selector {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let name = [&self.label, &self.id, &self.class].into_iter().find(|name| !name.is_empty());
-        write!(f, "“{}”", name.map_or("", String::as_str))
+        match self.name() {
+            None if self.or_focused => f.write_str("the field that has the focus"),
+            name => write!(f, "“{}”", name.unwrap_or_default()),
+        }
     }
 }
 

@@ -13,6 +13,10 @@ use crate::{Action, Offer, Point, Rect, Screen, Selector, Widget};
 ///
 /// `bounds` are where the widget was. `point` is there where the step does not land at their
 /// centre. A step with no `widget` is played at those pixels.
+///
+/// Steps from a Maestro flow may have three more fields. `spot` is where the step lands, in percent of
+/// its widget or of the screen. `until` makes a wait end when its widget is `shown`, `gone` or
+/// `scrolled_to`, and fail if it never is. `else_skip` is described [below](Self::else_skip).
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(try_from = "Unchecked")]
 pub struct Step {
@@ -27,6 +31,20 @@ pub struct Step {
     selector: Option<Box<Selector>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     other_app: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    spot: Option<[u8; 2]>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    until: Option<Until>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    else_skip: Option<usize>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+enum Until {
+    Shown,
+    Gone,
+    ScrolledTo,
 }
 
 impl Step {
@@ -36,34 +54,30 @@ impl Step {
     /// [`Step::at`]; made here, it cannot be played.
     pub fn new(action: Action) -> Self {
         let description = action.sentence("the screen");
-        Self { action, description, bounds: None, point: None, selector: None, other_app: None }
+        Self {
+            action,
+            description,
+            bounds: None,
+            point: None,
+            selector: None,
+            other_app: None,
+            spot: None,
+            until: None,
+            else_skip: None,
+        }
     }
 
     /// An action at the centre of these pixels, whatever is there.
     pub fn at(action: Action, bounds: Rect) -> Self {
         let Point { x, y } = bounds.centre();
         let description = action.sentence(&format!("the screen at {x}, {y}"));
-        Self {
-            action,
-            description,
-            bounds: Some(bounds),
-            point: None,
-            selector: None,
-            other_app: None,
-        }
+        Self { description, bounds: Some(bounds), ..Self::new(action) }
     }
 
     /// An action on whatever the selector finds when the step is played.
     pub fn on(action: Action, selector: Selector) -> Self {
         let description = action.sentence(&selector.to_string());
-        Self {
-            action,
-            description,
-            bounds: None,
-            point: None,
-            selector: Some(Box::new(selector)),
-            other_app: None,
-        }
+        Self { description, selector: Some(Box::new(selector)), ..Self::new(action) }
     }
 
     /// The same step in other words.
@@ -77,6 +91,23 @@ impl Step {
     #[must_use]
     pub fn with_other_app(self, package: impl Into<String>) -> Self {
         Self { other_app: Some(package.into()), ..self }
+    }
+
+    /// Makes it [optional](Self::else_skip).
+    #[must_use]
+    pub fn with_else_skip(self, steps: usize) -> Self {
+        Self { else_skip: Some(steps), ..self }
+    }
+
+    /// For an optional step: how many of the next ones are passed over where it cannot be done.
+    pub fn else_skip(&self) -> Option<usize> {
+        self.else_skip
+    }
+
+    /// Whether a replay may scroll to find its widget. It must not to see whether one is there.
+    pub fn may_be_out_of_view(&self) -> bool {
+        let must_be_there = self.selector.is_some() && self.else_skip.is_none();
+        self.until.map_or(must_be_there, |until| until == Until::ScrolledTo)
     }
 
     /// The package that it is done in, where that is not the app under test.
@@ -118,7 +149,7 @@ impl Step {
     pub fn target<'a>(&self, screen: &'a Screen) -> Option<Widget<'a>> {
         match &self.selector {
             Some(selector) => selector.find(screen, &self.action),
-            None => screen.receiver(&self.action, self.point()?),
+            None => screen.receiver(&self.action, self.spot_in(screen.bounds()).or(self.point())?),
         }
     }
 
@@ -132,15 +163,28 @@ impl Step {
         if matches!(self.action, Action::EdgeSwipe { .. }) {
             return Some(Self { bounds: Some(screen.bounds()), point: None, ..self.clone() });
         }
+        if let Some((until, selector)) = self.until.zip(self.selector()) {
+            let is_shown = selector.find_shown(screen, &Action::Tap).is_some();
+            let over = Self { action: Action::Wait { millis: 0 }, ..self.clone() };
+            return (is_shown != (until == Until::Gone)).then_some(over);
+        }
         if !self.action.needs_widget() {
             return Some(self.clone());
         }
         let widget = self.target(screen)?;
+        let area = if self.selector.is_some() { widget.bounds() } else { screen.bounds() };
+        if let Some(point) = self.spot_in(area) {
+            return Some(self.clone().placed(area, point));
+        }
         if self.selector.is_none() {
             return Some(self.clone());
         }
         let offer = widget.offer(self.action.clone())?;
         Some(self.clone().placed(widget.bounds(), offer.point()))
+    }
+
+    fn spot_in(&self, area: Rect) -> Option<Point> {
+        self.spot.map(|[x, y]| area.at_percent(x.min(99).into(), y.min(99).into()))
     }
 
     fn placed(self, bounds: Rect, point: Point) -> Self {
@@ -201,13 +245,26 @@ struct Unchecked {
     point: Option<Point>,
     widget: Option<Selector>,
     other_app: Option<String>,
+    spot: Option<[u8; 2]>,
+    until: Option<Until>,
+    else_skip: Option<usize>,
 }
 
 impl TryFrom<Unchecked> for Step {
     type Error = &'static str;
 
     fn try_from(step: Unchecked) -> Result<Self, Self::Error> {
-        let Unchecked { action, description, bounds, point, widget, other_app } = step;
+        let Unchecked {
+            action,
+            description,
+            bounds,
+            point,
+            widget,
+            other_app,
+            spot,
+            until,
+            else_skip,
+        } = step;
         match &action {
             Action::Slide { percent: 101.. } => return Err("`percent` must be from 0 to 100"),
             Action::Wait { millis: 600_001.. } => {
@@ -215,6 +272,9 @@ impl TryFrom<Unchecked> for Step {
             }
             Action::PutFile { to, .. } if !Action::is_storage_path(to) => {
                 return Err("`to` must be a path within the shared storage, as in Download/a.txt");
+            }
+            _ if spot.is_some_and(|[x, y]| x.max(y) > 100) => {
+                return Err("a point in percent must be from 0 to 100");
             }
             _ => {}
         }
@@ -225,12 +285,25 @@ impl TryFrom<Unchecked> for Step {
             }
             (Some(selector), _) => Self::on(action, selector),
             (None, Some(bounds)) => Self::at(action, bounds),
+            (None, None) if let Some([x, y]) = spot => {
+                let description = action.sentence(&format!("the screen at {x}%, {y}%"));
+                Self::new(action).with_description(description)
+            }
             (None, None) if action.needs_widget() => {
                 return Err("a step on a widget needs `widget` or `bounds`");
             }
             (None, None) => Self::new(action),
         };
-        let description = description.unwrap_or_else(|| plain.description.clone());
-        Ok(Self { description, bounds, point, other_app, ..plain })
+        let sentence = match (until, &plain.action, &plain.selector) {
+            (None, ..) => plain.description.clone(),
+            (Some(until), Action::Wait { .. }, Some(widget)) => match until {
+                Until::Shown => format!("Wait until {widget} is shown"),
+                Until::Gone => format!("Wait until {widget} is gone"),
+                Until::ScrolledTo => format!("Scroll to {widget}"),
+            },
+            _ => return Err("`until` belongs to a wait that has a `widget`"),
+        };
+        let description = description.unwrap_or(sentence);
+        Ok(Self { description, bounds, point, other_app, spot, until, else_skip, ..plain })
     }
 }

@@ -3,6 +3,7 @@
 use reenact_device::Input;
 use reenact_ui::{Action, Direction, Point, Step};
 use serde::Deserialize;
+use serde_json::Value;
 
 /// A selector's fields, by their names in a stored script.
 #[derive(Default, Deserialize)]
@@ -15,6 +16,8 @@ pub(super) struct Target {
     pub(super) within: String,
     pub(super) index: usize,
     pub(super) unique_id: bool,
+    pub(super) query: Option<Value>,
+    pub(super) or_focused: bool,
     /// In percent of the widget, where something covers its centre.
     #[serde(skip)]
     pub(super) spot: Option<[i64; 2]>,
@@ -47,6 +50,33 @@ impl Target {
             ("within", &self.within),
         ];
         fields.into_iter().filter(|it| !it.1.is_empty()).map(|it| (it.0, it.1.as_str())).collect()
+    }
+}
+
+/// What only a step from a Maestro flow has.
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub(super) struct Extras {
+    pub(super) spot: Option<[u8; 2]>,
+    pub(super) until: Option<String>,
+    else_skip: Option<usize>,
+    widget: Option<Target>,
+}
+
+impl Extras {
+    pub(super) fn of(step: &Step) -> Self {
+        serde_json::to_value(step).and_then(Self::deserialize).unwrap_or_default()
+    }
+
+    pub(super) fn beyond_plain_steps(&self) -> Option<&'static str> {
+        match &self.widget {
+            _ if self.else_skip.is_some() => Some("optional steps"),
+            _ if self.until.is_some() => Some("way to wait for a widget"),
+            _ if self.spot.is_some() => Some("points in percent"),
+            Some(it) if it.query.is_some() => Some("patterns or relations to find a widget by"),
+            Some(it) if it.texts().is_empty() => Some("way to find the field that has the focus"),
+            _ => None,
+        }
     }
 }
 
