@@ -4,7 +4,7 @@ mod hints;
 
 use std::io::Read;
 
-use reenact_crash::{Context, Crash, Error};
+use reenact_crash::{Context, Crash, Error, Exception};
 use reenact_scenario::WrittenStep;
 
 pub(crate) use self::hints::Reading;
@@ -50,7 +50,7 @@ impl BugReport {
     ///
     /// # Errors
     ///
-    /// As that function, unless the words tell of steps or of a crash.
+    /// As that function, unless the words tell of steps or of a crash at the launch.
     pub fn read(mut source: impl Read) -> Result<Self, Error> {
         let mut head = Vec::new();
         source.by_ref().take(MAX_PROSE_BYTES + 1).read_to_end(&mut head)?;
@@ -62,7 +62,7 @@ impl BugReport {
         ways.extend(WrittenStep::ways(&text));
         ways.retain(|way| !way.is_empty());
 
-        let is_told = !ways.is_empty() || WrittenStep::tells_of_crash(&text);
+        let is_told = !ways.is_empty() || WrittenStep::tells_of_crash_at_launch(&text);
         let crashes = match reenact_crash::read(head.as_slice().chain(source)) {
             Err(Error::NoTrace) if is_told => vec![Crash::unknown()],
             Err(Error::NoFrames { .. } | Error::NoException { .. }) if !ways.is_empty() => {
@@ -71,6 +71,18 @@ impl BugReport {
             read => read?,
         };
         Ok(Self { crashes, ways, context, text: text.into_owned() })
+    }
+
+    /// The device's language, where `crash` is of a kind that a language brings about: a number, a
+    /// date or a format that cannot be read, a missing resource, or a name in the wrong case.
+    pub fn locale_behind(&self, crash: &Crash) -> Option<&str> {
+        let may_depend = |link: &Exception| {
+            let message = link.message().unwrap_or_default();
+            ["Format", "Parse", "Resources$NotFound"].iter().any(|it| link.class().contains(it))
+                || message.contains(|c: char| c.is_alphanumeric() && !c.is_ascii())
+        };
+        let locale = self.context.locale.as_deref().filter(|it| !matches!(*it, "en" | "en-US"));
+        locale.filter(|_| crash.exceptions().iter().any(may_depend))
     }
 
     /// Puts the steps of a text such as `open the settings, then rotate` before its own ways.

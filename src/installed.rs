@@ -25,8 +25,11 @@ pub fn read(device: &dyn Device, reader: &Reader) -> Result<Option<Apk>, Error> 
     reader.open([folder.path()]).map(Some).map_err(unreadable)
 }
 
-/// The phone's language, as in `de-DE`. `None` where the device is not on adb, or does not say.
+/// The device's language, as in `de-DE`, where it tells it.
 pub fn locale(device: &dyn Device) -> Option<String> {
+    if let Some(chosen) = device.locale() {
+        return Some(chosen.to_owned());
+    }
     let shell = device.shell()?;
     // The first is set only once the owner has chosen a language.
     ["persist.sys.locale", "ro.product.locale"].into_iter().find_map(|property| {

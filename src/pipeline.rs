@@ -131,12 +131,20 @@ impl Pipeline {
             );
             observer.progress(Progress::Warning(&warning));
         }
+        let locale = self.report.locale_behind(self.reproducer.crash());
+        if let Some(told) = locale.filter(|_| locale != device.locale()) {
+            let warning = format!(
+                "the crash may need the report's language, {told}: see that {} is set to it",
+                device.name()
+            );
+            observer.progress(Progress::Warning(&warning));
+        }
         let mut reading = Reading::of(&self.report, device.app());
         // The route that the code suggests counts after the report's first way, and before its others.
         let mut ways = std::mem::take(&mut reading.ways).into_iter();
         self.reproducer.add_hints(ways.next().unwrap_or_default());
         #[cfg(feature = "apk")]
-        let predicted = self.read_code(observer);
+        let predicted = self.read_code(&reading.names, observer);
         ways.for_each(|way| self.reproducer.add_hints(way));
 
         let mut outcome = self.find(observer)?;

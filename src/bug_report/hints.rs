@@ -11,6 +11,8 @@ use super::BugReport;
 
 /// The last written step as the trigger. People tell what they did after it, too.
 const LAST_STEP: f64 = 0.5;
+/// Back or a rotation can be done anywhere, so it must not come before the steps that lead to it.
+const LAST_EVENT: f64 = 0.04;
 const WRITTEN_VALUE: f64 = 0.8;
 /// The last crumb may be older than the step that crashed, which had no time to leave one.
 const LAST_CRUMB: f64 = 0.8;
@@ -21,6 +23,8 @@ const TURN: Action = Action::Rotate { orientation: Orientation::Landscape };
 pub(crate) struct Reading {
     /// One for each way, the one to believe most first.
     pub(crate) ways: Vec<Hints>,
+    /// The widgets that the first way names, in its order.
+    pub(crate) names: Vec<ActionHint>,
     /// Each thing that was said, with the actions that would do it.
     told: Vec<(String, Vec<ActionHint>)>,
 }
@@ -29,6 +33,11 @@ impl Reading {
     pub(crate) fn of(report: &BugReport, app: &App) -> Self {
         let mut reading = Self::default();
         report.ways.iter().for_each(|way| reading.add_way(way));
+        if let Some(way) = report.ways.first() {
+            reading.names =
+                way.iter().filter(|it| matches!(it.target, Target::Words(_))).map(widget).collect();
+            reading.add_way_with_little_memory(way);
+        }
         reading.add_trail(&report.context.trail, app);
         report.context.conditions.iter().for_each(|&condition| reading.add_condition(condition));
         reading
@@ -49,9 +58,22 @@ impl Reading {
             }
             hints = hints.with_waypoint(hint.clone());
             self.note(&step.text, &hint);
-            last = Some(hint).filter(|_| step.target != Target::Row);
+            last = match step.target {
+                Target::Any if way.len() > 1 => Some((hint, LAST_EVENT)),
+                Target::Row => None,
+                _ => Some((hint, LAST_STEP)),
+            };
         }
-        self.ways.push(last.into_iter().fold(hints, |all, it| all.with_trigger(it, LAST_STEP)));
+        self.ways.push(last.into_iter().fold(hints, |all, (it, sure)| all.with_trigger(it, sure)));
+    }
+
+    /// The reporter's phone may have ended the app's pages while it was away.
+    fn add_way_with_little_memory(&mut self, way: &[WrittenStep]) {
+        if way.iter().any(|step| step.act == Act::Device(Action::Background)) {
+            let first = ActionHint::new().with_action(Action::DontKeepActivities { on: true });
+            let steps = std::iter::once(first).chain(way.iter().filter_map(written));
+            self.ways.push(steps.fold(Hints::new(), Hints::with_waypoint));
+        }
     }
 
     fn add_trail(&mut self, trail: &[Crumb], app: &App) {
@@ -156,7 +178,10 @@ fn written(step: &WrittenStep) -> Option<ActionHint> {
 
 fn widget(step: &WrittenStep) -> ActionHint {
     match &step.target {
-        Target::Words(words) => ActionHint::new().with_label(words).loosely(),
+        Target::Words(words) => {
+            let choices = words.split(" or ").filter(|it| it != words);
+            choices.fold(ActionHint::new().with_label(words), ActionHint::with_label).loosely()
+        }
         _ => ActionHint::new(),
     }
 }

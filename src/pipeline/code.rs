@@ -1,6 +1,6 @@
 //! What the app's code says of the crash, as hints for the search.
 
-use reenact_apk::{Apk, Explanation, Fit, Guess, Map};
+use reenact_apk::{Apk, Explanation, Fit, Guess, Link, Map};
 use reenact_crash::Trigger;
 use reenact_explore::{ActionHint, Hints};
 use reenact_replay::{Observer, Progress};
@@ -16,6 +16,10 @@ const FIELD: f64 = 0.05;
 const OTHER_HOST: f64 = 0.5;
 /// A step that names no widget, against one that does.
 const VAGUE: f64 = 0.05;
+/// A page that has a widget with a written step's words, and the links to it.
+const NAMED_PAGE: f64 = 0.15;
+/// Words that are on more pages tell nothing.
+const MOST_NAMED_PAGES: usize = 3;
 
 impl Pipeline {
     /// Guides each search by what the app's code [says](Map::explain) of its crash, in addition to
@@ -26,11 +30,19 @@ impl Pipeline {
     }
 
     /// Sets the hints of the next search, and gives the sentences of the predicted steps.
-    pub(super) fn read_code(&mut self, observer: &dyn Observer) -> Vec<String> {
+    pub(super) fn read_code(
+        &mut self,
+        names: &[ActionHint],
+        observer: &dyn Observer,
+    ) -> Vec<String> {
         let crash = self.reproducer.crash();
-        let Some(apk) = self.apk.as_ref().filter(|_| !crash.is_unknown()) else {
+        let Some(apk) = &self.apk else {
             return Vec::new();
         };
+        if crash.is_unknown() {
+            self.reproducer.add_hints(toward_names(names, apk));
+            return Vec::new();
+        }
         let explanation = Map::new(apk).explain(crash);
         let misfit = explanation.mismatches.iter().find(|it| it.missing != "line");
         let misfit = misfit.filter(|_| explanation.fit == Fit::CodeDiffers).map(|it| {
@@ -77,19 +89,35 @@ fn hints(explanation: &Explanation) -> Hints {
         }
     }
 
-    // A screen tells its activity, so a page inside one counts as that activity.
     let sources = explanation.links.iter().map(|link| &link.from);
     let ends = triggers().chain(&explanation.settings).filter_map(|it| it.activity.as_ref());
     let activities: Vec<_> = sources.chain(ends).chain(&explanation.activities).collect();
-    for link in &explanation.links {
+    with_links(hints, &explanation.links, &activities, 1.0)
+}
+
+/// With no trace, the ways to the activities that have a widget which the report names.
+fn toward_names(names: &[ActionHint], apk: &Apk) -> Hints {
+    let (map, mut hints) = (Map::new(apk), Hints::new());
+    let mut confidence = NAMED_PAGE;
+    for name in names.iter().rev() {
+        let pages = map.activities_showing(|label| name.is_named_by(label));
+        if (1..=MOST_NAMED_PAGES).contains(&pages.len()) {
+            hints = pages.iter().fold(hints, |all, page| all.with_page(page, confidence));
+            confidence *= OTHER_HOST;
+        }
+    }
+    with_links(hints, &map.links(), &apk.activities().iter().collect::<Vec<_>>(), NAMED_PAGE)
+}
+
+/// A screen tells its activity, so a page inside one counts as that activity.
+fn with_links(mut hints: Hints, links: &[Link], activities: &[&String], scale: f64) -> Hints {
+    for link in links {
         let to = if activities.contains(&&link.to) { &link.to } else { &link.from };
-        hints = hints.with_link(ActionHint::new().with_page(&link.from), to, link.confidence);
+        let confidence = scale * link.confidence;
+        hints = hints.with_link(ActionHint::new().with_page(&link.from), to, confidence);
         for step in &link.steps {
-            hints = hints.with_link(
-                hint(step).with_page(&link.from),
-                to,
-                link.confidence * sharpness(step),
-            );
+            hints =
+                hints.with_link(hint(step).with_page(&link.from), to, confidence * sharpness(step));
         }
     }
     hints

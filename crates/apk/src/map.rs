@@ -98,6 +98,17 @@ impl<'a> Map<'a> {
         links
     }
 
+    /// The activities, by name, whose layouts, menus or preferences have a label that `fits`.
+    pub fn activities_showing(&self, fits: impl Fn(&str) -> bool) -> Vec<String> {
+        self.code.refuel();
+        let widgets = self.declared.widgets().filter(|it| it.label().is_some_and(|it| fits(&it)));
+        let pages: Vec<_> = widgets.flat_map(|it| self.pages_with(it.file).to_vec()).collect();
+        let activities = self.activities_of(&pages).into_iter();
+        let mut names: Vec<_> = activities.map(|class| self.name(class).to_owned()).collect();
+        names.sort();
+        names
+    }
+
     pub(crate) fn name(&self, class: ClassId) -> &'a str {
         &self.program[class].name
     }

@@ -55,17 +55,19 @@ impl DeviceFlags {
         package: Option<&str>,
         output: &Output,
     ) -> anyhow::Result<Vec<Box<dyn Device>>> {
-        self.open_on(package, None, output)
+        self.open_on(package, None, None, output)
     }
 
-    /// As [`Self::open`], on this Android level where a device can choose.
+    /// As [`Self::open`], on this Android level and in this language where a device can choose.
     pub(crate) fn open_on(
         &self,
         package: Option<&str>,
         level: Option<u32>,
+        locale: Option<&str>,
         output: &Output,
     ) -> anyhow::Result<Vec<Box<dyn Device>>> {
         let options = level.into_iter().fold(self.options(package), Options::with_android_level);
+        let options = locale.into_iter().fold(options, Options::with_locale);
         let devices = self.open_with(&options, output)?;
         let found = devices[0].app().package();
         let matched = self.package.is_none() && !devices[0].name().starts_with("sim:");

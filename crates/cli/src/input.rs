@@ -7,6 +7,7 @@ use std::path::Path;
 use anyhow::{Context, bail};
 use reenact::BugReport;
 use reenact::crash::{Crash, Mapping};
+use reenact::replay::Script;
 
 use crate::output::Output;
 
@@ -26,6 +27,17 @@ pub(crate) fn read(path: &Path, limit: u64) -> anyhow::Result<Vec<u8>> {
         return Err(reenact::files::Error::TooLarge { limit }).context(name(path));
     }
     reenact::files::read_limited(open(path)?, limit).with_context(|| name(path))
+}
+
+/// A script or a Maestro flow.
+pub(crate) fn script(path: &Path) -> anyhow::Result<Script> {
+    let bytes = read(path, Script::MAX_BYTES)?;
+    let is_flow = reenact::files::decode(&bytes).is_ok_and(|text| Script::is_flow(&text));
+    // Only a file can run the flows beside it.
+    if is_flow && path.is_file() {
+        return Ok(Script::load(path)?);
+    }
+    Script::parse(bytes).with_context(|| name(path))
 }
 
 /// What `--mapping` names.

@@ -67,6 +67,11 @@ pub trait Device: Send {
         None
     }
 
+    /// The language that it has taken [when asked](crate::Options::with_locale).
+    fn locale(&self) -> Option<&str> {
+        None
+    }
+
     /// What has gone wrong so far through the device's fault and not the app's, in sentences.
     fn faults(&self) -> &[String] {
         &[]
@@ -196,6 +201,10 @@ impl<D: Device + ?Sized> Device for Box<D> {
 
     fn android_level(&self) -> Option<u32> {
         (**self).android_level()
+    }
+
+    fn locale(&self) -> Option<&str> {
+        (**self).locale()
     }
 
     fn faults(&self) -> &[String] {

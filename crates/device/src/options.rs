@@ -26,6 +26,7 @@ pub struct Options {
     pub(crate) timeout: Duration,
     is_own_apk: bool,
     android_level: Option<u32>,
+    locale: Option<String>,
     progress: Arc<dyn Fn(&str) + Send + Sync>,
 }
 
@@ -44,6 +45,7 @@ impl Options {
             timeout: Duration::from_secs(30),
             is_own_apk: false,
             android_level: None,
+            locale: None,
             progress: Arc::new(|_| {}),
         }
     }
@@ -117,6 +119,11 @@ impl Options {
         Self { android_level: Some(level), ..self }
     }
 
+    /// Asks a device that can choose its language for this one, as in `tr-TR`.
+    pub fn with_locale(self, locale: impl Into<String>) -> Self {
+        Self { locale: Some(locale.into()), ..self }
+    }
+
     /// Has `show` told of slow work in opening a device, such as a download.
     pub fn with_progress(self, show: impl Fn(&str) + Send + Sync + 'static) -> Self {
         Self { progress: Arc::new(show), ..self }
@@ -130,6 +137,11 @@ impl Options {
     /// The [level that is asked for](Self::with_android_level).
     pub fn android_level(&self) -> Option<u32> {
         self.android_level
+    }
+
+    /// The [language that is asked for](Self::with_locale).
+    pub fn locale(&self) -> Option<&str> {
+        self.locale.as_deref()
     }
 
     /// The [APKs](Self::with_apk).

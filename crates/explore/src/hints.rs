@@ -7,7 +7,7 @@ use reenact_crash::{Condition, Trigger};
 use reenact_ui::{Action, Run, Screen, Step};
 
 pub(crate) use self::matching::{LEAST_FIT, Subject, shows};
-use crate::lexicon::{Term, terms};
+use crate::lexicon::{Term, agreement, terms};
 
 /// Prior knowledge: from the trace, the app's code, a written report, or the user.
 ///
@@ -80,6 +80,10 @@ pub(crate) enum Wording {
 pub(crate) const MOST_WAYS: usize = 6;
 /// Each way against the one before it.
 pub(crate) const NEXT_WAY: f64 = 0.45;
+/// What is left of a way's share with each step that follows its end.
+const STEP_AFTER: f64 = 0.8;
+/// Words that agree with a label this well name it.
+const NAMING: f64 = 0.7;
 
 impl Hints {
     /// No knowledge.
@@ -164,17 +168,29 @@ impl Hints {
         self.ways.iter().flatten()
     }
 
-    /// The largest share of a way's waypoints that the run has met. The last counts double.
+    /// How nearly the run ends as one of the ways does, from 0 to 1.
     pub(crate) fn share_met(&self, run: &Run) -> f64 {
-        let is_met = |hint: &ActionHint| {
-            run.transitions().any(|(screen, step, _)| hint.is_met_by(screen, step))
-        };
-        let share = |(rank, way): (i32, &Vec<ActionHint>)| {
-            let met = way.iter().chain(way.last()).filter(|hint| is_met(hint)).count();
-            met as f64 / (way.len() + 1) as f64 * NEXT_WAY.powi(rank)
-        };
-        (0..).zip(&self.ways).map(share).fold(0.0, f64::max)
+        let shares =
+            (0..).zip(&self.ways).map(|(rank, way)| share_met(way, run) * NEXT_WAY.powi(rank));
+        shares.fold(0.0, f64::max)
     }
+}
+
+/// The share of its waypoints that the run meets in order, lessened for each step after them.
+fn share_met(way: &[ActionHint], run: &Run) -> f64 {
+    // For each place, the most waypoints before it that have been met. The last counts double.
+    let mut met = vec![0.0_f64; way.len() + 1];
+    let mut best: f64 = 0.0;
+    for (screen, step, _) in run.transitions() {
+        // People seldom say that they pressed Enter, or left the page.
+        best *= if matches!(step.action(), Action::Key { .. }) { 1.0 } else { STEP_AFTER };
+        for place in (0..way.len()).rev().filter(|&it| way[it].is_met_by(screen, step)) {
+            let count = met[place] + if place + 1 == way.len() { 2.0 } else { 1.0 };
+            met[place + 1..].iter_mut().for_each(|most| *most = count.max(*most));
+            best = best.max(count);
+        }
+    }
+    best / (way.len() + 1) as f64
 }
 
 impl ActionHint {
@@ -223,6 +239,12 @@ impl ActionHint {
     #[must_use]
     pub fn loosely(self) -> Self {
         Self { wording: Wording::Loose, ..self }
+    }
+
+    /// Whether one of its labels says what `text` does, by stem or by meaning.
+    pub fn is_named_by(&self, text: &str) -> bool {
+        let found = terms(text);
+        self.labels.iter().any(|(_, words)| agreement(words, &found) >= NAMING)
     }
 
     /// Whether the step, done on this screen, is likelier than not to be what the hint means.

@@ -12,8 +12,8 @@ use reenact_ui::{Flag, Rect, Screen, View};
 use serde_json::{Value, json};
 
 /// Answers each request with the next status and text, then closes. Gives its URL, and the
-/// requests as their headers and prompt.
-fn endpoint(replies: &[(u16, &str)]) -> (String, Receiver<(String, String)>) {
+/// requests as their headers, prompt and body.
+fn endpoint(replies: &[(u16, &str)]) -> (String, Receiver<(String, String, Value)>) {
     let listener = TcpListener::bind("127.0.0.1:0").unwrap();
     let url = format!("http://{}/v1", listener.local_addr().unwrap());
     let replies: Vec<_> =
@@ -29,11 +29,17 @@ fn endpoint(replies: &[(u16, &str)]) -> (String, Receiver<(String, String)>) {
             let mut body = vec![0; length.unwrap().parse().unwrap()];
             stream.read_exact(&mut body).unwrap();
             let body: Value = serde_json::from_slice(&body).unwrap();
-            let _ =
-                sender.send((head, body["messages"][1]["content"].as_str().unwrap().to_owned()));
-            let reply =
-                json!({"choices": [{"message": {"content": text}}], "usage": {"total_tokens": 10}})
-                    .to_string();
+            let prompt = body["messages"][1]["content"].as_str().unwrap().to_owned();
+            let _ = sender.send((head, prompt, body));
+            let reply = match status {
+                400 => {
+                    json!({"error": {"code": "unsupported_parameter", "param": text, "message": "sk-1"}})
+                }
+                _ => {
+                    json!({"choices": [{"message": {"content": text}}], "usage": {"total_tokens": 10}})
+                }
+            };
+            let reply = reply.to_string();
             let head = format!(
                 "HTTP/1.1 {status} X\r\nConnection: close\r\nRetry-After: 0\r\nContent-Length: {}",
                 reply.len()
@@ -111,4 +117,39 @@ fn the_search_goes_on_when_the_model_fails() {
     let outcome = reproducer.run(&mut [Session::new(Demo::new())], &()).unwrap();
     assert_eq!(outcome.conclusion(), Conclusion::Reproduced);
     assert!(model.usage().failure.unwrap().contains("401"));
+}
+
+#[test]
+fn a_model_that_reasons_is_asked_in_its_own_terms_from_then_on() {
+    for first in [(400, "max_tokens"), (200, "")] {
+        let (url, requests) = endpoint(&[first, (200, "1. Tap \"A\""), (200, "1. Tap \"B\"")]);
+        let model = LanguageModel::new(&url, "m");
+        assert_eq!(model.read_steps("A breaks").as_deref(), Some("1. Tap \"A\""));
+        assert_eq!(model.read_steps("B breaks").as_deref(), Some("1. Tap \"B\""));
+        let sent = |(.., body): (_, _, Value)| {
+            ["temperature", "max_tokens", "max_completion_tokens"].map(|it| body.get(it).is_some())
+        };
+        let sent: Vec<_> = requests.try_iter().map(sent).collect();
+        assert_eq!(sent, [[true, true, false], [false, false, true], [false, false, true]]);
+    }
+}
+
+#[test]
+fn a_refusal_is_named_by_its_code_and_never_by_its_message() {
+    let (url, _) = endpoint(&[(400, "model"); 4]);
+    let model = LanguageModel::new(&url, "m");
+    assert_eq!((model.read_steps("one"), model.read_steps("two")), (None, None));
+    let failure = model.usage().failure.unwrap();
+    assert!(
+        failure.ends_with("400 Bad Request, code unsupported_parameter, param model"),
+        "{failure}"
+    );
+}
+
+#[test]
+fn a_report_goes_to_the_model_as_one_string_without_its_stack() {
+    let (url, requests) = endpoint(&[(200, "1. Press Back")]);
+    LanguageModel::new(&url, "m")
+        .read_steps("Say \"hi\"\n\tat org.example.Main.go(Main.java:1)\nBye");
+    assert_eq!(requests.recv().unwrap().1, r#""Say \"hi\"\nBye""#);
 }

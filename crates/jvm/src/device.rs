@@ -108,6 +108,10 @@ impl Device for JvmDevice {
         Some(self.kit.apk.level.number())
     }
 
+    fn locale(&self) -> Option<&str> {
+        self.kit.locale()
+    }
+
     fn app(&self) -> &App {
         &self.kit.apk.app
     }

@@ -114,10 +114,15 @@ impl Kit {
         command.arg(format!("-Dreenact.level={}", self.apk.level.number()));
         command.arg(format!("-Dreenact.grant={}", self.options.grants_permissions()));
         command.arg(format!("-Dreenact.animate={}", self.options.keeps_animations()));
+        command.arg(format!("-Dreenact.locale={}", self.locale().unwrap_or("en-US")));
         command.arg("-cp").arg(class_path(&module)).arg("reenact.phone.Main");
         // One request may have to start the JVM and the app, or find out that the app spins.
         let patience = self.options.timeout() * 4;
         Ok(Phone { process: Process::start(command)?, patience, _scratch: scratch })
+    }
+
+    pub(crate) fn locale(&self) -> Option<&str> {
+        self.options.locale()
     }
 }
 

@@ -99,7 +99,10 @@ impl<'a> Report<'a> {
             failure => outcome.failure,
             facts => [
                 ("App", outcome.package.clone()),
-                ("Device", outcome.device.clone()),
+                ("Device", match outcome.script.as_ref().and_then(|it| it.locale()) {
+                    Some(locale) => format!("{}, in the language {locale}", outcome.device),
+                    None => outcome.device.clone(),
+                }),
                 ("Clean start", start.to_owned()),
                 ("Actions", format!("{} to search, {} in all", outcome.search_cost, outcome.total_cost)),
             ],

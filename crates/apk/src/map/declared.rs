@@ -97,6 +97,10 @@ impl<'a> Declared<'a> {
         }
     }
 
+    pub(crate) fn widgets(&self) -> impl Iterator<Item = Widget<'a>> {
+        self.by_file.values().flatten().copied()
+    }
+
     pub(crate) fn with_id(&self, id: ResourceId) -> &[Widget<'a>] {
         self.by_id.get(&id).map_or(&[], Vec::as_slice)
     }

@@ -7,7 +7,7 @@ use anyhow::{Context, ensure};
 use reenact::Folder;
 use reenact::crash::Crash;
 use reenact::device::Capability;
-use reenact::replay::{self, Script, Tally, Verdict};
+use reenact::replay::{self, Tally, Verdict};
 use serde::Serialize;
 
 use crate::devices::DeviceFlags;
@@ -63,15 +63,19 @@ struct FailedStep<'a> {
 
 impl Replay {
     pub(crate) fn run(self, output: &Output) -> anyhow::Result<Answer> {
-        let json = input::read(&self.script, Script::MAX_BYTES)?;
-        let script = Script::parse(json).with_context(|| input::name(&self.script))?;
+        let script = input::script(&self.script)?;
         let equipment = Equipment::load(self.config.as_deref(), self.mapping.as_deref())?;
         let folder = self.out.as_ref().map(Folder::open).transpose()?;
         ensure!(self.devices.names().len() == 1, "a script is replayed on one device");
         interrupt::catch();
         let device = self
             .devices
-            .open_on(Some(script.package()), script.android_level(), output)?
+            .open_on(
+                Some(script.package()).filter(|it| !it.is_empty()),
+                script.android_level(),
+                script.locale(),
+                output,
+            )?
             .swap_remove(0);
         let package = device.app().package();
         if !package.starts_with(script.package()) && !script.package().starts_with(package) {

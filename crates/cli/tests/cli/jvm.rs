@@ -72,6 +72,24 @@ fn another_device_has_the_last_word() {
 
 #[test]
 #[ignore = "needs a JDK, Maven, bubblewrap and FAULTY_APK"]
+fn jvm_takes_the_level_and_the_language_of_the_report() {
+    let folder = tempfile::tempdir().unwrap();
+    let frames =
+        [&*format!("{APP}.MainActivity.lambda$onCreate$0"), "android.view.View.performClick"];
+    let trace = trace("java.lang.NumberFormatException: For input string: \"1,5\"", &frames);
+    let report = format!("Android version: 8.1.0\nLocale: de_DE\nSteps:\n1. Tap Price\n\n{trace}");
+    fs::write(folder.path().join("issue.md"), report).unwrap();
+    let run = |words: &[&str]| {
+        json(reenact(folder.path()).args(words).args(["--device", "jvm", "--apk"]).arg(apk()), 0)
+    };
+    assert_eq!(run(&["reproduce", "issue.md", "--max-actions", "20"])["verdict"], "reproduced");
+    let page = fs::read_to_string(folder.path().join("reenact-out/report.md")).unwrap();
+    assert!(page.replace('\\', "").contains("jvm:27, in the language de-DE"), "{page}");
+    assert_eq!(run(&["replay", "reenact-out/script.json"])["verdict"], "same_crash");
+}
+
+#[test]
+#[ignore = "needs a JDK, Maven, bubblewrap and FAULTY_APK"]
 fn jvm_reproduces_a_crash_of_each_lifecycle_kind() {
     let folder = tempfile::tempdir().unwrap();
     let own = |place| format!("{APP}.Lifecycles${place}");

@@ -4,6 +4,7 @@ mod crash;
 mod crowd;
 mod doctor;
 mod explain;
+mod flows;
 #[cfg(target_os = "linux")]
 mod jvm;
 mod limits;
@@ -11,6 +12,7 @@ mod oracle;
 mod profile;
 mod released;
 mod replay;
+mod reports;
 mod reproduce;
 mod scenario;
 mod suite;

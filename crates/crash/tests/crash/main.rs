@@ -1,9 +1,11 @@
 //! The crate as its users see it.
 
 mod clues;
+mod context;
 mod forms;
 mod identity;
 mod pasted;
+mod reporters;
 mod retrace;
 mod shared;
 mod sources;

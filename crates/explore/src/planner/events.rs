@@ -160,7 +160,10 @@ fn hinted(goal: &Goal, screen: &Screen) -> Vec<(Step, f64)> {
     for (hint, action) in all.filter_map(|hint| Some((hint, hint.action.as_ref()?))) {
         let takes: fn(Widget<'_>) -> bool = match action {
             Action::Key { key: Key::HOME | Key::POWER | Key::APP_SWITCH } => continue,
-            Action::Key { .. } | Action::Wait { .. } | Action::EdgeSwipe { .. } => {
+            Action::Key { .. }
+            | Action::Wait { .. }
+            | Action::EdgeSwipe { .. }
+            | Action::DontKeepActivities { on: true } => {
                 steps.push(Step::new(action.clone()));
                 continue;
             }

@@ -1,6 +1,8 @@
 //! How far a device has come along the ways that hints describe, and what the next steps are worth.
 
+use super::conditions::Conditions;
 use super::notes::{Candidate, Kind, Notes};
+use super::worth::Belief;
 use crate::Hints;
 use crate::graph::ScreenId;
 use crate::hints::{LEAST_FIT, MOST_WAYS, NEXT_WAY, Subject};
@@ -21,9 +23,13 @@ pub(super) struct Waypoint {
     place: usize,
 }
 
-/// For each way, the place of its next waypoint.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Progress([usize; MOST_WAYS]);
+pub(super) struct Progress {
+    /// For each way, the place of its next waypoint.
+    next: [usize; MOST_WAYS],
+    /// What waypoints have switched on, as a rotation does. The next ones are done under it.
+    conditions: Conditions,
+}
 
 /// The waypoints that an action fits, with how well.
 pub(super) fn fitting(hints: &Hints, subject: &Subject<'_>) -> Vec<(Waypoint, f64)> {
@@ -37,6 +43,14 @@ pub(super) fn fitting(hints: &Hints, subject: &Subject<'_>) -> Vec<(Waypoint, f6
 }
 
 impl Progress {
+    /// Whether the ways go on under this belief.
+    pub(super) fn holds(self, belief: &Belief<'_>) -> bool {
+        match self.conditions {
+            Conditions::NONE => belief.is_main,
+            own => belief.form.is_none() && belief.context.conditions == own,
+        }
+    }
+
     /// How surely the action is the next step of a way, from 0 to about 1.
     pub(super) fn odds(self, candidate: &Candidate, notes: &Notes) -> f64 {
         if candidate.waypoints.is_empty() {
@@ -63,7 +77,7 @@ impl Progress {
 
     fn nearness(self, waypoint: Waypoint, candidate: &Candidate, passes: i32) -> f64 {
         let is_event = candidate.event.is_some() && candidate.kind != Kind::Scroll;
-        match waypoint.place.checked_sub(self.0[waypoint.way]) {
+        match waypoint.place.checked_sub(self.next[waypoint.way]) {
             Some(0) => 1.0,
             Some(skipped) if is_event => SKIP_TO_EVENT * SKIP.powi(skipped as i32 - 1),
             Some(skipped) => SKIP.powi(skipped as i32),
@@ -90,10 +104,13 @@ impl Progress {
             if let Some((waypoint, _)) =
                 near.filter(|it| it.1 >= least).max_by(|one, other| one.1.total_cmp(&other.1))
             {
-                self.0[way] = waypoint.place + 1;
+                self.next[way] = waypoint.place + 1;
                 *notes.passes.entry(waypoint).or_default() += 1;
                 has_passed = true;
             }
+        }
+        if let Some(event) = candidate.event.as_ref().filter(|_| has_passed) {
+            self.conditions = self.conditions.after(event.action());
         }
         // A try counts even where the way to it has passed later waypoints, or it would never end.
         if has_passed || is_try && !candidate.waypoints.is_empty() {

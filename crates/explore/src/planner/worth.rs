@@ -72,22 +72,20 @@ impl<'a> Scale<'a> {
         let anywhere = action.tries.get(belief.context);
         let here = candidate.tries.get(belief.context);
         let under_test = belief.form.and_then(|form| form.filling.last()).map(|(field, _)| *field);
+        let on_way = f64::from(history.progress.holds(belief));
+        let waypoint =
+            on_way * self.weights.hinted_step * history.progress.odds(candidate, self.notes);
         if candidate.kind == Kind::Field && under_test.is_some_and(|it| it != candidate.ids.action)
             || anywhere > 0
                 && !belief.is_main
                 && !(belief.open > 0.0 && candidate.kind == Kind::Submit)
         {
-            return 0.0;
+            return waypoint;
         }
         let left = self.left(known, anywhere, here) / self.fatigue(known);
         let renewal = self.renewal(known, anywhere, history);
         let hit = belief.hit * self.hit(known, belief) * left.max(renewal);
         let open = belief.open * self.open(known, belief, anywhere, here);
-        let waypoint = if belief.is_main {
-            self.weights.hinted_step * history.progress.odds(candidate, self.notes)
-        } else {
-            0.0
-        };
 
         let spoiled = if action.is_spoiled { AGAIN } else { 1.0 };
         let noise = (hash((candidate.ids.action, self.notes.salt)) % 1024) as f64 / 1024.0;

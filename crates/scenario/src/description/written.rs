@@ -79,14 +79,12 @@ impl WrittenStep {
         ways
     }
 
-    /// Whether the report's words say that the app crashes, as “It force closes at the start” does.
-    pub fn tells_of_crash(report: &str) -> bool {
+    /// Whether the report says that the app crashes as it starts, which takes no step.
+    pub fn tells_of_crash_at_launch(report: &str) -> bool {
         let blocks = blocks::of(&report[..report.floor_char_boundary(MOST_BYTES)]);
-        blocks.iter().any(|block| {
-            has(
-                &spaced(&block.text),
-                "crashes|crashed|crashing|force closes|has stopped|crash on|crash at",
-            )
+        blocks.iter().map(|block| spaced(&block.text)).any(|words| {
+            has(&words, "crash|crashes|crashed|crashing|fc|force closes|has stopped")
+                && has(&words, "start|starts|starting|startup|launch|launching|open|opening")
         })
     }
 

@@ -5,3 +5,4 @@ mod library;
 mod ranking;
 mod recordings;
 mod support;
+mod written;

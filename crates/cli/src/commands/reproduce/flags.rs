@@ -105,7 +105,9 @@ impl SearchFlags {
         let open_confirmer = |name| connect::open_with(name, &self.devices.options(package));
         let confirmer = self.confirm_on.as_deref().map(open_confirmer).transpose()?;
         let confirmer = confirmer.map(|device| equipment.session(device));
-        let devices = self.devices.open_on(package, told.report.context.android_level, output)?;
+        let (level, locale) =
+            (told.report.context.android_level, told.report.locale_behind(&crash));
+        let devices = self.devices.open_on(package, level, locale, output)?;
         let folder = Folder::open(&self.out)?.with_replay_flags(self.replay_flags());
         let sessions: Vec<_> = devices.into_iter().map(|it| equipment.session(it)).collect();
         let apk = self.code(sessions[0].device(), &equipment, output);

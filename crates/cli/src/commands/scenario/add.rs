@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use anyhow::anyhow;
+use anyhow::{anyhow, ensure};
 use reenact::getevent::Display;
 use reenact::scenario::{Mismatch, Scenario};
 
@@ -49,6 +49,11 @@ impl Flags {
         interrupt::catch();
         let (scenario, device) = match read_input(&source, self.caps.as_deref(), output)? {
             Input::Script(script) => {
+                ensure!(
+                    !script.package().is_empty(),
+                    "{}: a scenario needs the flow's `appId`",
+                    source.display()
+                );
                 let worded = description
                     .into_iter()
                     .try_fold(Scenario::new(*script), Scenario::with_description);

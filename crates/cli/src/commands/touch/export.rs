@@ -2,7 +2,6 @@
 
 use std::path::PathBuf;
 
-use anyhow::Context;
 use reenact::replay::Script;
 use reenact::replay::export::Format;
 
@@ -35,8 +34,7 @@ enum Tool {
 
 impl Flags {
     pub(super) fn run(self, output: &Output) -> anyhow::Result<()> {
-        let json = input::read(&self.script, Script::MAX_BYTES)?;
-        let script = Script::parse(json).with_context(|| input::name(&self.script))?;
+        let script = input::script(&self.script)?;
         let script = self.launcher.into_iter().fold(script, Script::with_launcher);
         let format = match self.to {
             Tool::Maestro => Format::Maestro,

@@ -11,6 +11,8 @@ use crate::input;
 use crate::output::Output;
 
 const MAX_WARNINGS: u64 = 10;
+/// Enough to tell what a file is, after any comment at its top.
+const HEAD_BYTES: u64 = 16 << 10;
 
 #[derive(clap::Args)]
 pub(super) struct LogFlags {
@@ -81,19 +83,21 @@ impl LogFlags {
 
     fn open_any(&self, path: &Path, output: &Output) -> anyhow::Result<Input> {
         let (mut source, name) = (input::open(path)?, input::name(path));
-        let mut read = || {
-            let mut start = Vec::new();
-            source.by_ref().take(256).read_to_end(&mut start)?;
-            let source = start.as_slice().chain(&mut source);
+        let mut start = Vec::new();
+        source.by_ref().take(HEAD_BYTES).read_to_end(&mut start).with_context(|| name.clone())?;
+        let head = reenact::files::decode(&start).unwrap_or_default();
+        if Script::is_flow(&head) && path.is_file() {
+            return Ok(Input::Script(Box::new(Script::load(path)?)));
+        }
+        let read = || {
+            let source = start.as_slice().chain(source);
             // A fence or a comment before it should get JSON's error, not a log's.
-            let opens_json =
-                |text: &str| text.lines().take(3).any(|line| line.trim_start().starts_with('{'));
-            let is_json = reenact::files::decode(&start).is_ok_and(|text| opens_json(&text));
-            if !is_json {
+            let opens_json = head.lines().take(3).any(|line| line.trim_start().starts_with('{'));
+            if !opens_json && !Script::is_flow(&head) {
                 return Ok(Input::Log(self.parse(source, &name, output)?));
             }
             let json = reenact::files::read_limited(source, Program::MAX_BYTES)?;
-            if !reenact::files::decode(&json)?.contains("\"steps\"") {
+            if opens_json && !reenact::files::decode(&json)?.contains("\"steps\"") {
                 return Ok(Input::Log(Program::parse(json)?.into()));
             }
             anyhow::Ok(Input::Script(Box::new(Script::parse(json)?)))

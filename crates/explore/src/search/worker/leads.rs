@@ -21,7 +21,14 @@ impl Worker<'_, '_> {
         self.false_starts = 0;
         self.crew.observer.progress(Progress::Following(&lead.name, lead.steps.len()));
         self.lead = Some(lead.clone());
-        for (number, step) in (1..).zip(&lead.steps) {
+        let mut steps = (1..).zip(&lead.steps);
+        while let Some((number, step)) = steps.next() {
+            if let Some(dependants) = step.else_skip()
+                && step.locate(&self.snapshot.screen).is_none()
+            {
+                steps.by_ref().take(dependants).for_each(drop);
+                continue;
+            }
             if let Some(why) = self.try_step(step)? {
                 let warning = format!("{} stopped at step {number}: {why}", lead.name);
                 self.crew.observer.progress(Progress::Warning(&warning));

@@ -132,7 +132,10 @@ fn steps_of_one(text: &str, is_in_list: bool) -> Vec<WrittenStep> {
             ));
             return steps;
         }
-        None if is_in_list && is_order(&words) => Act::Touch,
+        // A label may be a statement, as in: Click I have an account.
+        None if is_in_list && (is_order(&words) || begins(&words, "click|tap|press|touch")) => {
+            Act::Touch
+        }
         None => return Vec::new(),
     };
     let target = match act {

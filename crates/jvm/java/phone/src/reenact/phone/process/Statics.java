@@ -14,6 +14,7 @@ import java.util.regex.Pattern;
 import org.robolectric.RuntimeEnvironment;
 import org.robolectric.annotation.Resetter;
 import reenact.phone.ShadowChoice;
+import reenact.phone.system.Display;
 
 /** Clears what one process leaves in the framework's classes, which the next one shares. */
 public final class Statics {
@@ -63,7 +64,7 @@ public final class Statics {
 
   static void resetProcess() {
     Reflect.set(RuntimeEnvironment.class, "application", null);
-    Locale.setDefault(Locale.US);
+    Locale.setDefault(Display.LOCALE);
     TimeZone.setDefault(TimeZone.getTimeZone("UTC"));
     PER_PROCESS.stream().map(Statics::loaded).forEach(Statics::initialiseAgain);
     clear(Parcel.class, "mCreators");

@@ -13,6 +13,7 @@ import reenact.phone.process.Reflect;
 /** The display, which has no system bars, and the configuration that goes with it. */
 public final class Display {
   public static final int DENSITY = 420;
+  public static final Locale LOCALE = Locale.forLanguageTag(System.getProperty("reenact.locale"));
   private static final int SHORT = 1080;
   private static final int LONG = 1920;
   private static final int FULLSCREEN = 1;
@@ -52,7 +53,7 @@ public final class Display {
     Configuration it = new Configuration();
     it.setToDefaults();
     it.seq = sequence;
-    it.setLocale(Locale.US);
+    it.setLocale(LOCALE);
     it.densityDpi = DENSITY;
     it.orientation =
         landscape ? Configuration.ORIENTATION_LANDSCAPE : Configuration.ORIENTATION_PORTRAIT;

@@ -21,6 +21,7 @@ public class MainActivity extends Page {
     link("Farewell", Lifecycles.FarewellActivity.class);
     link("Hazards", HazardsActivity.class);
     field("Name");
+    button("Price", () -> say("costs " + Double.parseDouble(String.format("%.1f", 1.5))));
   }
 
   private void link(String label, Class<?> page) {
