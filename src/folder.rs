@@ -14,10 +14,11 @@ use crate::{Error, Summary};
 const SCRIPT: &str = "script.json";
 const PAGE: &str = "report.html";
 const MARKDOWN: &str = "report.md";
-const RESULT: &str = "result.json";
+pub(crate) const RESULT: &str = "result.json";
 const CRASH: &str = "crash.txt";
 const RUN: &str = "run";
-const OTHER_CRASHES: &str = "other-crashes";
+pub(crate) const OTHER_CRASHES: &str = "other-crashes";
+pub(crate) const EARLIER: &str = "earlier";
 
 /// A folder for one result: its script, reports, run, `crash.txt` and `result.json`.
 ///
@@ -46,6 +47,7 @@ impl Folder {
         if let Err(TryLockError::WouldBlock) = lock.try_lock() {
             return Err(Error::Busy(path));
         }
+        reenact_files::remove_drafts(&path);
         Ok(Self { path, replay_flags: Vec::new(), _lock: lock })
     }
 
@@ -80,7 +82,9 @@ impl Folder {
             signature: outcome.crash.signature().to_owned(),
             no_trace: !outcome.had_trace,
             package: outcome.package.clone(),
+            app_version: outcome.app_version.clone(),
             device: outcome.device.clone(),
+            android_level: outcome.android_level,
             faults: outcome.faults.clone(),
             confirmed_on: confirmation.map(|(device, _)| device.clone()),
             confirmations: confirmation.map(|(_, proof)| proof.tally()),
@@ -142,7 +146,7 @@ impl Folder {
     pub(crate) fn set_aside(&self, names: &[&str]) -> Result<Option<PathBuf>, Error> {
         let exists = |path: PathBuf| path.symlink_metadata().is_ok();
         let present: Vec<_> = names.iter().filter(|name| exists(self.path.join(name))).collect();
-        let mut places = (1..).map(|number| self.path.join("earlier").join(number.to_string()));
+        let mut places = (1..).map(|number| self.path.join(EARLIER).join(number.to_string()));
         let Some(place) =
             places.find(|place| !exists(place.clone())).filter(|_| !present.is_empty())
         else {

@@ -8,6 +8,7 @@
 //! 4. A `Pipeline` adds hints from the report and from an `apk::Apk`, and a library of scenarios,
 //!    which it draws on and adds to. A `Survey` fills one.
 //! 5. A `Folder` keeps the script and the reports. A `Batch` does all that for many crashes.
+//! 6. A `gate::Gate` replays the scripts on a new build, and says which bugs are gone.
 //!
 //! ```
 //! use reenact::explore::Reproducer;
@@ -72,6 +73,8 @@ mod error;
 mod fit;
 #[cfg(feature = "pipeline")]
 mod folder;
+#[cfg(all(feature = "oracle", feature = "pipeline"))]
+pub mod gate;
 #[cfg(feature = "pipeline")]
 mod graphs;
 #[cfg(all(feature = "apk", feature = "adb"))]

@@ -1,7 +1,7 @@
 //! Explore a build to learn an oracle, or to check it against one.
 //!
 //! A [`Patrol`] makes the runs. An [`Inspection`] judges them, and has a [`Finding`] for each
-//! invariant that they break.
+//! invariant that they break, and a [`Crashed`] for each crash.
 //!
 //! ```
 //! use reenact::oracle::Learner;
@@ -19,6 +19,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod crashed;
 mod finding;
 mod inspection;
 mod wander;
@@ -27,6 +28,7 @@ use reenact_explore::{Config, Goal};
 use reenact_replay::{Error, Observer, Place, Progress, Session};
 use reenact_ui::Run;
 
+pub use self::crashed::Crashed;
 pub use self::finding::Finding;
 pub use self::inspection::Inspection;
 use self::wander::Wanderer;
@@ -93,6 +95,10 @@ impl Patrol {
             let screens = self.wanderer.arrive(session.screen());
             observer.progress(Progress::Searched { step: &step, cost: session.cost(), screens });
             run.push(Some(step), session.screen().clone());
+        }
+        if session.crashes().is_empty() && !observer.cancelled() {
+            // The last step's crash may come late.
+            session.linger()?;
         }
         Ok(run)
     }

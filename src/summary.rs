@@ -28,6 +28,10 @@ pub struct Summary {
     pub no_trace: bool,
     /// The app.
     pub package: String,
+    /// Its version on the device.
+    pub app_version: Option<String>,
+    /// The device's API level.
+    pub android_level: Option<u32>,
     /// The device that verified the steps, as in `jvm:27`. Empty in a result that does not say.
     #[serde(default)]
     pub device: String,

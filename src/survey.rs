@@ -40,6 +40,8 @@ pub struct Survey {
 pub struct Surveyed {
     /// The names of the new scenarios.
     pub added: Vec<String>,
+    /// How many of those are not traced, since the work was cut short. Capturing them adds that.
+    pub untraced: usize,
     /// How many methods of the app the library's scenarios now run.
     pub methods: usize,
     /// What exploring and capturing cost together.
@@ -72,7 +74,8 @@ impl Survey {
         Self { seed, ..self }
     }
 
-    /// Adds to the library in `folder`. Each scenario is stored as soon as it is captured.
+    /// Adds to the library in `folder`. Each scenario is stored as soon as it is captured. If the work
+    /// is cut short, the rest are stored as steps alone.
     ///
     /// # Errors
     ///
@@ -106,19 +109,20 @@ impl Survey {
         let crashes =
             search.other_crashes().iter().map(|(other, run)| (Aim::Crash(other.crash()), run));
         let methods = search.discoveries().iter().map(|it| (Aim::Methods(&it.methods), &it.run));
-        let mut finds: Vec<_> =
-            methods.chain(crashes).map(|(aim, run)| (aim, ways(run, search.graph()))).collect();
+        let mut finds: Vec<_> = methods
+            .chain(crashes)
+            .map(|(aim, run)| (aim, ways(run, search.graph()), run))
+            .collect();
         // Crashes and long ways first, since they pass through the short ones.
-        finds.sort_by_key(|(aim, ways)| Reverse((matches!(aim, Aim::Crash(_)), ways[0].len())));
+        finds.sort_by_key(|(aim, ways, _)| Reverse((matches!(aim, Aim::Crash(_)), ways[0].len())));
         let mut added = Vec::new();
         let mut usable = sessions.iter_mut().enumerate().filter(|it| !search.is_lost(it.0));
         let mut usable = usable.next().map(|(_, session)| session);
-        for (aim, ways) in finds {
-            let Some(session) = &mut usable else { break };
-            if aim.is_known(&known, &library) {
-                continue;
-            }
-            match capture(ways, |scenario| aim.is_met(scenario, &known), session, observer) {
+        let mut finds = finds.into_iter().peekable();
+        while let Some(((aim, ways, _), session)) = finds.peek().zip(usable.as_mut()) {
+            let is_wanted = |scenario: &Scenario| aim.is_met(scenario, &known);
+            let ways = if aim.is_known(&known, &library) { &[][..] } else { ways };
+            match capture(ways, is_wanted, session, observer) {
                 Ok(Some(scenario)) => {
                     known.extend(scenario.profile().methods().iter().cloned());
                     added.push(library.add(&scenario)?);
@@ -135,8 +139,21 @@ impl Survey {
                 }
                 Err(error) => return Err(error.into()),
             }
+            finds.next();
         }
-        Ok(Surveyed { added, methods: known.len(), cost: spent(sessions) - spent_before, ending })
+        let traced = added.len();
+        let mut kept = Vec::new();
+        for (aim, _, run) in finds {
+            // Of the ways without loops, the one that is likeliest to hold.
+            let mut ways = without_detours(run);
+            let steps = ways.swap_remove(ways.len().saturating_sub(2));
+            if !aim.is_known(&known, &library) && !kept.contains(&steps) {
+                added.push(library.add(&Scenario::new(sessions[0].script(steps.clone())))?);
+                kept.push(steps);
+            }
+        }
+        let (untraced, cost) = (added.len() - traced, spent(sessions) - spent_before);
+        Ok(Surveyed { added, untraced, methods: known.len(), cost, ending })
     }
 }
 
@@ -177,13 +194,13 @@ fn ways(run: &Run, graph: &AppGraph) -> Vec<Vec<Step>> {
 
 /// The first way that does what is wanted of it, traced.
 fn capture(
-    ways: Vec<Vec<Step>>,
+    ways: &[Vec<Step>],
     is_wanted: impl Fn(&Scenario) -> bool,
     session: &mut Session,
     observer: &dyn Observer,
 ) -> Result<Option<Scenario>, reenact_scenario::Error> {
     for steps in ways {
-        let plain = Scenario::new(session.script(steps));
+        let plain = Scenario::new(session.script(steps.clone()));
         observer.progress(Progress::Following(&plain.title(), plain.script().steps().len()));
         let scenario = match plain.capture(session, observer) {
             Err(reenact_scenario::Error::Stopped { .. }) => continue,

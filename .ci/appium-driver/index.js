@@ -22,6 +22,7 @@ const MOBILE = {
   isKeyboardShown: [[], []],
   isLocked: [[], []],
   pressKey: [['keycode'], []],
+  queryAppState: [['appId'], []],
   replaceElementValue: [['elementId', 'text'], []],
   pullFile: [['remotePath'], []],
   pushFile: [['remotePath', 'payload'], []],

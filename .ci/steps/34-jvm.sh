@@ -3,6 +3,7 @@
 source "$(dirname "$0")/../lib.sh"
 
 android_tools
+debian adb
 check_java crates/jvm
 
 # The crate embeds its Java folder whole, so that is never built in place.

@@ -1,4 +1,4 @@
-name: Conformance on an emulator
+name: On an emulator
 
 on:
   push:
@@ -6,7 +6,8 @@ on:
   pull_request:
     paths:
       - crates/device/**
-      - .github/workflows/emulator.yml
+      - .github/**
+      - action.yml
   workflow_dispatch:
 
 permissions:
@@ -53,6 +54,8 @@ jobs:
           target: google_apis
           arch: x86_64
           profile: pixel_2
+          # By default it wants more than a runner has free.
+          disk-size: 2G
           # Switching them off, and back on, is part of what is being tried.
           disable-animations: false
           script: target/debug/reenact doctor --conformance --package com.android.settings --device "$DEVICE" --device-timeout 90
@@ -60,3 +63,33 @@ jobs:
       - name: Show Appium's log
         if: failure() && matrix.back-end == 'appium'
         run: tail -n 300 appium.log
+
+  crashes:
+    name: The test app's crashes on API ${{ matrix.api-level }}
+    runs-on: ubuntu-latest
+    timeout-minutes: 90
+    strategy:
+      fail-fast: false
+      matrix:
+        api-level: [30, 36]
+    steps:
+      - uses: actions/checkout@v5
+
+      - name: Build the app
+        run: bash .ci/signed-app "$RUNNER_TEMP/app"
+
+      - name: Reproduce its four planted crashes
+        uses: ./
+        with:
+          command: reproduce
+          path: crates/jvm/tests/app/crashes
+          apk: ${{ runner.temp }}/app/signed.apk
+          device: emulator
+          api-level: ${{ matrix.api-level }}
+
+      - name: Keep the reports
+        if: always()
+        uses: actions/upload-artifact@v4
+        with:
+          name: reports-on-api-${{ matrix.api-level }}
+          path: reenact-out

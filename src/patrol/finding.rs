@@ -4,7 +4,7 @@ use reenact_oracle::{Oracle, Violation};
 use reenact_replay::{Error, Minimiser, Observer, Replay, Script, Session};
 use reenact_ui::Run;
 
-const REPLAYS: u32 = 3;
+pub(super) const REPLAYS: u32 = 3;
 
 /// A violation, with the fewest steps that were found to show it.
 #[derive(Clone, Debug)]
@@ -49,12 +49,21 @@ impl Finding {
         let minimised = minimiser.run(session, observer);
         self.script = session.script(minimiser.steps().to_vec());
         drop(minimiser);
+        self.carry(oracle);
         minimised?;
         for _ in 0..REPLAYS {
             self.hits += u32::from(broken(&session.replay(&self.script, observer)?).is_some());
             self.tries += 1;
         }
         Ok(())
+    }
+
+    /// Puts the invariant into the script, so that a replay can tell whether it is still broken.
+    pub(super) fn carry(&mut self, oracle: &Oracle) {
+        let invariant = self.violation.invariant();
+        // With no oracle in it, the script is refused, and is never called fixed.
+        let alone = oracle.only(invariant.id()).to_json().unwrap_or_default();
+        self.script = self.script.clone().with_broken(invariant.words(), &alone);
     }
 
     /// As the script's steps show it.

@@ -182,14 +182,19 @@ impl DeviceFlags {
             words.extend([flag.to_owned(), path.display().to_string()]);
         }
         words.extend(self.package.iter().flat_map(|package| ["--package".into(), package.clone()]));
+        words.extend(self.switches().into_iter().map(str::to_owned));
+        words
+    }
+
+    /// The flags with no value that are set.
+    pub(crate) fn switches(&self) -> Vec<&'static str> {
         let switches = [
             ("--own-apk", self.own_apk),
             ("--clear-data", self.clear_data),
             ("--grant-permissions", self.grant_permissions),
             ("--keep-animations", self.keep_animations),
         ];
-        words.extend(switches.iter().filter(|(_, on)| *on).map(|(flag, _)| (*flag).to_owned()));
-        words
+        switches.into_iter().filter(|(_, on)| *on).map(|(flag, _)| flag).collect()
     }
 
     /// One name for each device to open.

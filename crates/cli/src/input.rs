@@ -2,11 +2,12 @@
 
 use std::fs::File;
 use std::io::{self, Read};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, bail};
 use reenact::BugReport;
 use reenact::crash::{Crash, Mapping};
+use reenact::gate::Scripts;
 use reenact::replay::Script;
 
 use crate::output::Output;
@@ -38,6 +39,18 @@ pub(crate) fn script(path: &Path) -> anyhow::Result<Script> {
         return Ok(Script::load(path)?);
     }
     Script::parse(bytes).with_context(|| name(path))
+}
+
+/// The scripts of a folder, of which there is at least one.
+pub(crate) fn scripts(folder: &Path, output: &Output) -> anyhow::Result<Vec<PathBuf>> {
+    let found = Scripts::find(folder)?;
+    for path in &found.unverified {
+        output.warn(format_args!("passing over {}: its steps were never verified", path.display()));
+    }
+    if found.paths.is_empty() {
+        bail!("{} holds no script", folder.display());
+    }
+    Ok(found.paths)
 }
 
 /// What `--mapping` names.

@@ -24,6 +24,12 @@ pub(crate) struct ModelFlags {
 pub(crate) struct Model(Option<LanguageModel>);
 
 impl ModelFlags {
+    /// Tells one model from another. It is a hash, since a URL may hold a key.
+    pub(crate) fn stamp(&self) -> Option<String> {
+        let named = format!("{} {}", self.llm.as_ref()?, self.llm_model.as_ref()?);
+        Some(format!("{:016x}", reenact::files::stable_hash(named.bytes())))
+    }
+
     pub(crate) fn open(&self) -> anyhow::Result<Model> {
         let (Some(url), Some(name)) = (&self.llm, &self.llm_model) else { return Ok(Model(None)) };
         let mut model = LanguageModel::new(url, name);

@@ -129,11 +129,11 @@ impl Crash {
         self.reason.as_deref()
     }
 
-    /// The crash with `change` applied to its reason, every message and every unread line, to hide
-    /// a secret, say.
+    /// The crash with `change` applied to its reason, its thread's name, every message and every
+    /// unread line, to hide a secret, say.
     #[must_use]
     pub fn map_messages(mut self, mut change: impl FnMut(&str) -> String) -> Self {
-        let mut messages = vec![&mut self.reason];
+        let mut messages = vec![&mut self.reason, &mut self.thread];
         let mut pending: Vec<&mut Exception> = self.exceptions.iter_mut().collect();
         while let Some(Exception { message, suppressed, .. }) = pending.pop() {
             messages.push(message);

@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 
 use crate::error::{Slips, quoted, repeated_answers};
 use crate::names::Names;
-use crate::table::{Columns, Table};
+use crate::table::{Columns, Doubts, Table};
 use crate::{Error, Role, Warning};
 
 /// Keeps every index within 32 bits.
@@ -82,6 +82,17 @@ impl Answers {
         &self.warnings
     }
 
+    /// Where a table of true labels spells a task or a label almost as these answers do, which makes
+    /// an [accuracy](crate::Consensus::accuracy) wrong.
+    pub fn truth_warnings(&self, truth: &[(String, String)]) -> Vec<Warning> {
+        let tasks = near_misses(&self.tasks, truth.iter().map(|(task, _)| task));
+        let labels = near_misses(&self.labels, truth.iter().map(|(_, label)| label));
+        let tasks = tasks.warning("a task of the truth only looks like one that was answered");
+        let labels =
+            labels.warning("a true label only looks like an answer, which counts as wrong");
+        tasks.into_iter().chain(labels).collect()
+    }
+
     pub(crate) fn of(&self, task: usize) -> &[Vote] {
         &self.votes[self.starts[task] as usize..self.starts[task + 1] as usize]
     }
@@ -112,6 +123,7 @@ pub struct AnswersBuilder {
     rows: Vec<(u32, Vote)>,
     gold: Vec<(String, String)>,
     unanswered: Slips,
+    doubts: Doubts,
 }
 
 impl AnswersBuilder {
@@ -144,13 +156,16 @@ impl AnswersBuilder {
     ///
     /// It may have commas, semicolons, tabs or bars, any encoding that `reenact-files` reads, a
     /// title above the header, blank rows, other columns and stray spaces. A row without a label
-    /// is left out, with a warning. Full-width letters and digits are read as ASCII.
+    /// is left out, with a warning, and so is one that a platform marks as rejected. Files that were
+    /// joined end to end may each have their own header. Full-width letters and digits are read as
+    /// ASCII.
     ///
     /// A row may have 16 MiB. There may be 16 million answers in all, whose different tasks,
     /// workers and labels take up to 256 MiB.
     pub fn read_csv(&mut self, reader: impl Read, columns: &Columns) -> Result<(), Error> {
         let table = Table::open(reader, columns, [Role::Task, Role::Worker, Role::Label], 3)?;
-        table.for_each(|row| {
+        let mut doubts = std::mem::take(&mut self.doubts);
+        let read = table.for_each(&mut doubts, |row| {
             let [task, worker, label] = row.cells;
             if label.is_empty() || (task.is_empty() && worker.is_empty()) {
                 self.unanswered.note(|| format!("line {}", row.line));
@@ -167,12 +182,14 @@ impl AnswersBuilder {
                 self.add(task, worker, label);
             }
             Ok(())
-        })
+        });
+        self.doubts = doubts;
+        read
     }
 
     /// Groups the answers by task, and drops repeated ones.
     pub fn build(self) -> Answers {
-        let Self { tasks, workers, mut labels, rows, gold: named_gold, unanswered } = self;
+        let Self { tasks, workers, mut labels, rows, gold: named_gold, unanswered, doubts } = self;
         let (mut starts, mut votes) = group(tasks.len(), || rows.iter().copied());
         drop(rows);
 
@@ -213,7 +230,7 @@ impl AnswersBuilder {
             lookalikes(&labels).warning("labels that look alike count as different"),
             lookalikes(&workers).warning("workers that look alike count as different"),
         ];
-        let warnings = warnings.into_iter().flatten().collect();
+        let warnings = doubts.warnings().chain(warnings.into_iter().flatten()).collect();
         let (tasks, workers, labels) = (tasks.into(), workers.into(), labels.into());
         Answers { tasks, workers, labels, gold, starts, votes, warnings }
     }
@@ -223,10 +240,30 @@ impl AnswersBuilder {
 fn lookalikes(labels: &Names) -> Slips {
     let (mut seen, mut slips) = (FxHashMap::default(), Slips::default());
     for label in (0..labels.len().min(10_000)).map(|number| labels.name(number)) {
-        let whole = label.strip_suffix(".0").or(label.strip_suffix(".00")).unwrap_or(label);
-        let words: Vec<_> = whole.trim_end_matches('.').split_whitespace().collect();
-        if let Some(other) = seen.insert(words.join(" ").to_lowercase(), label) {
+        if let Some(other) = seen.insert(look_of(label), label) {
             slips.note(|| format!("{} and {}", quoted(other), quoted(label)));
+        }
+    }
+    slips
+}
+
+fn look_of(name: &str) -> String {
+    let whole = name.strip_suffix(".0").or(name.strip_suffix(".00")).unwrap_or(name);
+    let words: Vec<_> = whole.trim_end_matches('.').split_whitespace().collect();
+    words.join(" ").to_lowercase()
+}
+
+/// Those of `given` that are not among the names, but look like one of them.
+fn near_misses<'a>(names: &Names, given: impl Iterator<Item = &'a String>) -> Slips {
+    let mut unknown = given.filter(|name| names.find(name).is_none()).peekable();
+    let mut slips = Slips::default();
+    if unknown.peek().is_some() {
+        let known = (0..names.len()).map(|number| names.name(number));
+        let looks: FxHashMap<_, _> = known.map(|name| (look_of(name), name)).collect();
+        for name in unknown {
+            if let Some(other) = looks.get(&look_of(name)) {
+                slips.note(|| format!("{} and {}", quoted(name), quoted(other)));
+            }
         }
     }
     slips

@@ -15,9 +15,9 @@ pub(crate) use cell::{canonical, trim};
 pub use header::Columns;
 use header::Header;
 
-use crate::error::quoted;
+use crate::error::{Slips, quoted};
 use crate::names::Names;
-use crate::{Error, Role};
+use crate::{Error, Role, Warning};
 
 /// How much of the start is searched for the header.
 const SAMPLE: u64 = 64 * 1024;
@@ -25,6 +25,7 @@ const MAX_ROW: usize = 16 << 20;
 const MAX_LABELS: usize = 4_000_000;
 /// A last row of our own. It arrives as a row unless a quote was left open.
 const END: &[u8] = b"\n\0end";
+const SWALLOWED: &str = "a cell seems to hold whole rows; look for a stray quote (\")";
 
 /// Reads a table of tasks and their known labels, such as gold questions or the truth.
 ///
@@ -32,33 +33,53 @@ const END: &[u8] = b"\n\0end";
 /// The labels' column may also be called `truth` or `gold`. It may have 4 million tasks.
 pub fn read_labels(reader: impl Read, columns: &Columns) -> Result<Vec<(String, String)>, Error> {
     let (mut labels, mut tasks, mut bytes) = (Vec::new(), Names::default(), 0);
-    Table::open(reader, &columns.of_truth(), [Role::Task, Role::Label], 2)?.for_each(|row| {
-        let [task, label] = row.cells;
-        if task.is_empty() || label.is_empty() {
-            return Ok(());
-        }
-        bytes += task.len() + label.len();
-        match labels.get(tasks.add(task) as usize) {
-            None if labels.len() == MAX_LABELS || bytes > Names::MAX_BYTES / 2 => {
-                return Err(row.error("more than the limit of 4 million tasks or 128 MiB".into()));
+    Table::open(reader, &columns.of_truth(), [Role::Task, Role::Label], 2)?.for_each_known(
+        |row| {
+            let [task, label] = row.cells;
+            if task.is_empty() || label.is_empty() {
+                return Ok(());
             }
-            None => labels.push((task.to_owned(), label.to_owned())),
-            Some((_, earlier)) if earlier == label => {}
-            Some((_, earlier)) => {
-                let [task, earlier, label] = [task, earlier, label].map(quoted);
-                return Err(row.error(format!("{task} is {label} here, but {earlier} above")));
+            bytes += task.len() + label.len();
+            match labels.get(tasks.add(task) as usize) {
+                None if labels.len() == MAX_LABELS || bytes > Names::MAX_BYTES / 2 => {
+                    return Err(
+                        row.error("more than the limit of 4 million tasks or 128 MiB".into())
+                    );
+                }
+                None => labels.push((task.to_owned(), label.to_owned())),
+                Some((_, earlier)) if earlier == label => {}
+                Some((_, earlier)) => {
+                    let [task, earlier, label] = [task, earlier, label].map(quoted);
+                    return Err(row.error(format!("{task} is {label} here, but {earlier} above")));
+                }
             }
-        }
-        Ok(())
-    })?;
+            Ok(())
+        },
+    )?;
     Ok(labels)
+}
+
+/// The rows of tables that a person should look at.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Doubts {
+    rejected: Slips,
+    swallowed: Slips,
+}
+
+impl Doubts {
+    pub(crate) fn warnings(&self) -> impl Iterator<Item = Warning> + use<> {
+        let rejected = self.rejected.warning("an answer that was rejected is left out");
+        rejected.into_iter().chain(self.swallowed.warning(SWALLOWED))
+    }
 }
 
 /// The rows below a header, cut down to `N` columns.
 pub(crate) struct Table<'a, const N: usize> {
     reader: csv::Reader<Metered<'a>>,
     header: Header<N>,
+    columns: Columns,
     roles: [Role; N],
+    required: usize,
 }
 
 pub(crate) struct Row<'a, const N: usize> {
@@ -85,11 +106,24 @@ impl<'a, const N: usize> Table<'a, N> {
         text.by_ref().take(SAMPLE).read_to_end(&mut sample)?;
         let header = Header::find(&sample, columns, roles, required)?;
         let source = Box::new(Cursor::new(sample).chain(text).chain(END));
-        Ok(Self { reader: parser(header.delimiter, Metered { source, in_row: 0 }), header, roles })
+        let reader = parser(header.delimiter, Metered { source, in_row: 0 });
+        Ok(Self { reader, header, columns: columns.clone(), roles, required })
+    }
+
+    /// For labels that must be beyond doubt, where what would be a warning is an error.
+    pub(crate) fn for_each_known(
+        self,
+        visit: impl FnMut(Row<'_, N>) -> Result<(), Error>,
+    ) -> Result<(), Error> {
+        let mut doubts = Doubts::default();
+        self.for_each(&mut doubts, visit)?;
+        let warning = doubts.swallowed.warning(SWALLOWED);
+        warning.map_or(Ok(()), |warning| Err(Error::Invalid(warning.to_string())))
     }
 
     pub(crate) fn for_each(
         mut self,
+        doubts: &mut Doubts,
         mut visit: impl FnMut(Row<'_, N>) -> Result<(), Error>,
     ) -> Result<(), Error> {
         let (mut record, mut to_skip) = (ByteRecord::new(), self.header.rows);
@@ -113,6 +147,18 @@ impl<'a, const N: usize> Table<'a, N> {
             let line = line - 1;
             if to_skip > 0 {
                 to_skip -= 1;
+                continue;
+            }
+            if let Some(next) = self.header.next(&record, &self.columns, self.roles, self.required)
+            {
+                self.header = next?;
+                continue;
+            }
+            if breaks > 0 && self.header.has_swallowed_rows(&record) {
+                doubts.swallowed.note(|| format!("line {line}"));
+            }
+            if self.header.is_rejected(&record) {
+                doubts.rejected.note(|| format!("line {line}"));
                 continue;
             }
             if record.iter().skip(self.header.width).any(|extra| !clean(extra).is_empty()) {

@@ -9,10 +9,17 @@ pub(crate) mod target;
 
 use std::fs::File;
 use std::path::Path;
+use std::time::Duration;
 
 use reenact_ui::Action;
 
 use crate::Error;
+
+/// How long an input event must go unanswered to be an ANR.
+pub(crate) const ANR_TIME: Duration = Duration::from_secs(5);
+/// That, and the time that the system takes over its report.
+#[cfg(feature = "adb")]
+pub(crate) const ANR_PATIENCE: Duration = Duration::from_secs(10);
 
 /// Why a device takes no more calls.
 pub(crate) enum Ended {

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use reenact_replay::{Script, Secrets, Session};
-use reenact_ui::{Action, Step};
+use reenact_ui::{Action, Step, words};
 use serde::Deserialize;
 
 use crate::Error;
@@ -36,6 +36,8 @@ pub struct Config {
     files: Vec<Step>,
     secrets: Secrets,
     pub(crate) inputs: BTreeMap<String, Action>,
+    /// What a file's inputs are typed as in a password field.
+    pub(crate) masked: BTreeMap<String, Action>,
     pub(crate) never_touch: Vec<String>,
     pub(crate) may_touch: Vec<String>,
     pub(crate) deep_links: bool,
@@ -63,6 +65,8 @@ impl Config {
     }
 
     /// Reads the file, its set-up script, and its secrets from the environment.
+    ///
+    /// What the file would have typed into a password field becomes a secret too.
     pub fn load(path: impl AsRef<Path>) -> Result<Self, Error> {
         let path = path.as_ref();
         let invalid = |problem: String| {
@@ -88,10 +92,19 @@ impl Config {
             ))
             .into());
         }
+        if file.never_touch.iter().chain(&file.may_touch).any(|entry| entry.trim().is_empty()) {
+            return Err(invalid("an entry of never_touch or may_touch is empty".into()).into());
+        }
         let File { never_touch, may_touch, deep_links, pass_through, .. } = file;
         let mut config =
             Self { never_touch, may_touch, deep_links, pass_through, ..Self::default() };
         for (field, text) in file.inputs {
+            if names_a_password(&field) {
+                config = config.with_secret(field, text);
+                continue;
+            }
+            config.masked.insert(field.clone(), Action::type_secret(&field));
+            config.secrets = config.secrets.with_spare(&field, &text);
             config = config.with_input(field, text);
         }
         for (name, variable) in file.secrets {
@@ -112,10 +125,34 @@ impl Config {
         }
         if let Some(script) = file.set_up {
             let script = Script::load(path.with_file_name("").join(script))?;
-            config.set_up = [script.set_up(), script.steps()].concat();
+            for step in script.set_up().iter().chain(script.steps()) {
+                let step = config.without_password(step, config.set_up.len() + 1);
+                config.set_up.push(step);
+            }
             config.secrets = config.secrets.with_environment(&config.set_up);
         }
         Ok(config)
+    }
+
+    /// Set-up steps are copied into every script and report.
+    fn without_password(&mut self, step: &Step, number: usize) -> Step {
+        match (step.action(), step.selector()) {
+            (Action::Type { text, secret: None }, Some(field))
+                if !text.is_empty()
+                    && [field.label(), field.id()].into_iter().any(names_a_password) =>
+            {
+                let name = format!("set-up password {number}");
+                self.secrets = self.secrets.clone().with(&name, text);
+                let typing = Step::on(Action::type_secret(name), field.clone());
+                step.else_skip().into_iter().fold(typing, Step::with_else_skip)
+            }
+            _ => step.clone(),
+        }
+    }
+
+    /// The values that steps type by name.
+    pub fn secrets(&self) -> &Secrets {
+        &self.secrets
     }
 
     /// Plays these steps after every launch.
@@ -183,4 +220,8 @@ impl Config {
         set_up.extend_from_slice(&self.set_up);
         session.with_set_up(set_up).with_secrets(self.secrets.clone())
     }
+}
+
+fn names_a_password(name: &str) -> bool {
+    words(name).iter().any(|word| ["password", "passphrase", "passcode", "pwd"].contains(&&**word))
 }

@@ -124,8 +124,40 @@ pub(crate) fn forbids(config: &Config, widget: Widget<'_>) -> bool {
     };
     let forbidden = names.iter().any(commands)
         || PHRASES.into_iter().any(listed)
-        || config.never_touch.iter().any(|phrase| listed(&words(phrase).join(" ")));
-    forbidden && !config.may_touch.iter().any(|phrase| listed(&words(phrase).join(" ")))
+        || config.never_touch.iter().any(|entry| is_named(widget, entry));
+    forbidden && !config.may_touch.iter().any(|entry| is_named(widget, entry))
+}
+
+/// Whether an entry of `never_touch` or `may_touch` means this widget.
+fn is_named(widget: Widget<'_>, entry: &str) -> bool {
+    // A touch on a label or an icon goes to the control around it.
+    let receives = |part: &Widget<'_>| {
+        *part == widget
+            || !part.takes_touch() && part.ancestors().find(|it| it.takes_touch()) == Some(widget)
+    };
+    let mut parts = widget.subtree().filter(receives);
+    if let Some(id) = id_in(entry) {
+        return parts.chain(widget.ancestors()).any(|it| it.id() == id);
+    }
+    let phrase = words(entry).join(" ");
+    // An emoji may or may not be followed by the mark that picks its style.
+    let symbols = entry.trim().replace(['\u{fe0e}', '\u{fe0f}'], "");
+    let matches = |name: &str| {
+        if phrase.is_empty() {
+            !symbols.is_empty() && name.contains(&symbols)
+        } else {
+            has_phrase(&words(name), &phrase)
+        }
+    };
+    matches(&widget.name())
+        || parts.any(|it| [it.text(), it.description(), it.id()].into_iter().any(matches))
+}
+
+/// The name in `org.example:id/name`, `@+id/name` or `R.id.name`.
+fn id_in(entry: &str) -> Option<&str> {
+    let (before, name) = entry.trim().rsplit_once(['/', '.'])?;
+    let kind = before.rsplit([':', '@', '+', '.']).next()?;
+    (kind == "id" && !name.is_empty()).then_some(name)
 }
 
 /// `phrase` is lower-case words with single spaces.
@@ -163,5 +195,29 @@ mod tests {
         let config = Config::new().with_never_touch("Send invite").with_may_touch("pay");
         assert!(is_forbidden(&config, "send_invite_button"));
         assert!(!is_forbidden(&config, "Pay"));
+    }
+
+    #[test]
+    fn a_ban_holds_however_it_is_spelt() {
+        let ids =
+            ["a.b:id/btn_rate", "R.id.btn_rate", "a.b.R.id.btn_rate", "@+id/btn_rate", "btn_rate"];
+        for entry in ids {
+            let config = Config::new().with_never_touch(entry);
+            assert!(is_forbidden(&config, "a.b:id/btn_rate"), "{entry}");
+            assert!(!is_forbidden(&config, "a.b:id/btn_share"), "{entry}");
+        }
+        for (entry, label) in [("🗑", "🗑\u{fe0f}"), ("🗑\u{fe0f}", "🗑 All"), ("×", "×")]
+        {
+            let config = Config::new().with_never_touch(entry);
+            assert!(is_forbidden(&config, label) && !is_forbidden(&config, "+"), "{entry}");
+        }
+    }
+
+    #[test]
+    fn a_ban_on_an_icon_holds_for_the_control_around_it() {
+        let icon = View::new("android.widget.ImageView", Rect::default()).resource_id("a:id/bin");
+        let row = View::new("android.widget.FrameLayout", Rect::default());
+        let screen = Screen::new([row.flag(reenact_ui::Flag::Clickable, true).children([icon])]);
+        assert!(forbids(&Config::new().with_never_touch("R.id.bin"), screen.widget(0).unwrap()));
     }
 }

@@ -141,8 +141,11 @@ impl Reproducer {
         let spent = |sessions: &[Session]| sessions.iter().map(Session::cost).sum::<u64>();
         let (spent_before, device) =
             (spent(sessions), sessions.first().ok_or(Error::NoDevice)?.device());
+        self.crash = sessions[0].secrets().hide_in(self.crash.clone());
         let mut outcome = Outcome::new(self.crash.clone(), device.app().package(), device.name());
         outcome.cleared_data = device.supports(Capability::ClearData);
+        outcome.app_version = device.app().version().map(str::to_owned);
+        outcome.android_level = device.android_level();
         outcome.set_up = sessions[0].set_up().to_vec();
         let hints = self.hints.take().unwrap_or_else(|| Hints::of_crash(&self.crash, device.app()));
         let hints = hints.merge(std::mem::take(&mut self.more_hints));
@@ -279,6 +282,7 @@ fn record(proof: &Proof, session: &Session, outcome: &mut Outcome) {
     }
     (outcome.script, outcome.replay) = (Some(script), Some(hit.clone()));
     session.device().name().clone_into(&mut outcome.device);
+    outcome.android_level = session.device().android_level();
     outcome.cleared_data = session.device().supports(Capability::ClearData);
 }
 

@@ -42,7 +42,9 @@ impl Goal {
     pub fn input_for(&self, field: Widget<'_>) -> Option<&Action> {
         let name = name_of(field);
         let named = |(key, _): &(&String, &Action)| has_phrase(&name, &words(key).join(" "));
-        Some(self.config().inputs.iter().filter(named).max_by_key(|(key, _)| key.len())?.1)
+        let (key, typing) =
+            self.config().inputs.iter().filter(named).max_by_key(|(key, _)| key.len())?;
+        self.config().masked.get(key).filter(|_| field.is(Flag::Password)).or(Some(typing))
     }
 }
 

@@ -125,9 +125,13 @@ fn is_legacy(bytes: &[u8]) -> bool {
             let (mut valid, mut invalid) = (0, 0);
             for chunk in bytes.utf8_chunks() {
                 valid += chunk.valid().chars().filter(|c| !c.is_ascii()).count();
-                invalid += usize::from(!chunk.invalid().is_empty());
+                // The bytes of one damaged character come as several chunks.
+                let goes_on = invalid > 0 && chunk.valid().is_empty();
+                invalid += usize::from(!chunk.invalid().is_empty() && !goes_on);
             }
-            invalid > valid
+            // Java writes an emoji as two surrogates, which is UTF-8 in all but name.
+            let is_surrogate = |it: &&[u8]| matches!(it, [0xed, 0xa0..=0xbf, 0x80..=0xbf]);
+            invalid > valid + 2 * bytes.windows(3).filter(is_surrogate).count()
         }
     }
 }
@@ -173,6 +177,15 @@ mod tests {
         for bytes in [&b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR\0\0\x01\0"[..], &[0; 64]] {
             assert!(matches!(decode(bytes), Err(Error::Binary)));
             assert!(matches!(TextReader::new(bytes), Err(Error::Binary)));
+        }
+    }
+
+    #[test]
+    fn damaged_characters_garble_no_others() {
+        for damage in [&b"\xed\xa0\xbd\xed\xb8\x80 \xed\xa0\xbd \xed\xa0\xbd"[..], b"\x9f\x98\x80"]
+        {
+            let bytes = [damage, " Löschen".as_bytes()].concat();
+            assert!(decode(&bytes).unwrap().ends_with("\u{fffd} Löschen"));
         }
     }
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::io::Read;
 
 use crate::capabilities::MAX_DEVICES;
-use crate::{Capabilities, Error, Event, Program, Reader};
+use crate::{Capabilities, Code, Error, Event, Program, Reader};
 
 /// About ten hours of constant touching, which take 512 MB.
 const MAX_EVENTS: usize = 16_000_000;
@@ -55,10 +55,30 @@ impl Recording {
     }
 
     /// With the devices of a separate listing, which replace those with the same node.
+    ///
+    /// Nodes are numbered anew at each boot. So where the listing has one touchscreen, and all touches
+    /// come from one node that it does not describe as such, they are that touchscreen's.
     #[must_use]
     pub fn with_devices(mut self, devices: &[Capabilities]) -> Self {
-        Capabilities::merge(&mut self.devices, devices);
+        let mut devices = devices.to_vec();
+        let mut screens = devices.iter_mut().filter(|it| it.position_axes().is_some());
+        if let (Some(screen), None, Some(node)) =
+            (screens.next(), screens.next(), self.touched_node())
+            && screen.node != Some(node)
+        {
+            let moved = screen.clone().with_node(node);
+            devices.retain(|it| it.position_axes().is_none() && it.node != Some(node));
+            devices.push(moved);
+        }
+        Capabilities::merge(&mut self.devices, &devices);
         self
+    }
+
+    /// The one node that reports positions.
+    fn touched_node(&self) -> Option<u16> {
+        let is_position = |it: &&Event| [Code::ABS_MT_POSITION_X, Code::ABS_X].contains(&it.code);
+        let mut nodes = self.events.iter().filter(is_position).map(|it| it.node);
+        nodes.next().filter(|first| nodes.all(|node| node == *first))?
     }
 
     /// With the events that name no device, and the device that names no node, put on `node`.

@@ -169,3 +169,11 @@ fn a_warp_is_read_from_text() {
         assert!(text.parse::<Warp>().is_err(), "{text}");
     }
 }
+
+#[test]
+fn the_only_touchscreen_of_a_listing_is_used_under_another_number() {
+    let listed = Capabilities::touchscreen(Protocol::B, 400, 800).with_node(7);
+    let nodes: Vec<_> =
+        read(TAP).with_devices(&[listed]).devices().iter().map(Capabilities::node).collect();
+    assert_eq!(nodes, [Some(1)]);
+}

@@ -1,7 +1,8 @@
 //! The learned invariants, and the file that holds them.
 //!
 //! The file is JSON: `invariants`, each with its `id`, its `words` and a `status` that people may
-//! edit, and then `model`, the states and transitions that training saw.
+//! edit, and then `model`, the states and transitions that training saw. `dormant` has the
+//! invariants that people reviewed and the last training did not find, for when one finds them again.
 
 use std::fmt;
 use std::path::Path;
@@ -32,6 +33,8 @@ pub struct Oracle {
 pub(crate) struct Stored {
     pub(crate) runs: usize,
     pub(crate) invariants: Vec<Invariant>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    dormant: Vec<Invariant>,
     pub(crate) model: Model,
 }
 
@@ -53,7 +56,7 @@ impl Oracle {
         });
         let places = model.places();
         invariants.sort_by_key(|invariant| places.get(invariant.state()).copied());
-        let mut oracle = Self::from_stored(Stored { runs, invariants, model });
+        let mut oracle = Self::from_stored(Stored { runs, invariants, dormant: Vec::new(), model });
         oracle.kinds = kinds;
         oracle
     }
@@ -149,8 +152,9 @@ impl Oracle {
 
     /// Confirms or mutes an invariant, or takes that back.
     pub fn set_status(&mut self, id: &str, status: Status) -> Result<(), Error> {
-        let at = self.position(id)?;
-        self.stored.invariants[at].status = status;
+        let Stored { invariants, dormant, .. } = &mut self.stored;
+        let found = invariants.iter_mut().chain(dormant).find(|invariant| invariant.id() == id);
+        found.ok_or_else(|| Error::NoSuchInvariant(id.to_owned()))?.status = status;
         Ok(())
     }
 
@@ -159,7 +163,11 @@ impl Oracle {
     /// If it expects [one value](Invariant::value) and `correction` reads as one of that type, it
     /// expects that from now on. Otherwise it is no longer checked, and the words are kept.
     pub fn correct(&mut self, id: &str, correction: &str) -> Result<(), Error> {
-        let at = self.position(id)?;
+        self.correct_at(self.position(id)?, correction);
+        Ok(())
+    }
+
+    fn correct_at(&mut self, at: usize, correction: &str) {
         let invariant = &mut self.stored.invariants[at];
         (invariant.status, invariant.correction) = (Status::Corrected, Some(correction.to_owned()));
         if let (Some(right), Relation::Constant { value, .. }) =
@@ -168,17 +176,42 @@ impl Oracle {
             *value = right;
             invariant.words = words(&self.stored.model, invariant);
         }
-        Ok(())
     }
 
     /// Takes over what people said of an earlier oracle's invariants, and counts those it also has.
+    ///
+    /// The others stay in the file as [dormant](Self::dormant) ones.
     pub fn keep_reviews(&mut self, earlier: &Self) -> usize {
-        let reviewed = earlier.invariants().iter().filter(|old| old.status != Status::Learned);
-        let mut keep = |old: &Invariant| {
-            old.correction().map_or(Ok(()), |text| self.correct(old.id(), text))?;
-            self.set_status(old.id(), old.status)
-        };
-        reviewed.filter(|old| keep(old).is_ok()).count()
+        let all = earlier.invariants().iter().chain(earlier.dormant());
+        let mut kept = 0;
+        for old in all.filter(|old| old.status != Status::Learned) {
+            let Ok(at) = self.position(old.id()) else {
+                self.stored.dormant.retain(|other| other.id() != old.id());
+                self.stored.dormant.push(old.clone());
+                continue;
+            };
+            if let Some(correction) = old.correction() {
+                self.correct_at(at, correction);
+            }
+            self.stored.invariants[at].status = old.status;
+            kept += 1;
+        }
+        kept
+    }
+
+    /// The invariants that people reviewed and that the last training did not find. They are not
+    /// checked. One that is learned again gets its status back.
+    pub fn dormant(&self) -> &[Invariant] {
+        &self.stored.dormant
+    }
+
+    /// An oracle that holds runs to this one invariant, and knows the same states.
+    #[must_use]
+    pub fn only(&self, id: &str) -> Self {
+        let invariants = self.invariant(id).into_iter().cloned().collect();
+        let model = self.stored.model.clone();
+        let stored = Stored { runs: self.runs(), invariants, dormant: Vec::new(), model };
+        Self { kinds: self.kinds.clone(), ..Self::from_stored(stored) }
     }
 
     fn position(&self, id: &str) -> Result<usize, Error> {

@@ -7,6 +7,9 @@
 //!
 //! Versions 4 and 5 are packets, each behind a type byte. Their records are LEB128 differences of
 //! the method and action, and of one or two times in nanoseconds.
+//!
+//! An earlier ART wrote other packets under the same versions: methods have 32-bit indices, times are
+//! microseconds, and a block's header holds its first record, from whose method the others differ.
 
 use std::fmt;
 

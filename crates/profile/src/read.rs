@@ -2,6 +2,7 @@
 
 mod calls;
 mod clock;
+mod early_packets;
 mod header;
 mod input;
 mod names;
@@ -82,9 +83,9 @@ impl<'a> Reader<'a> {
 
     fn read_input(&self, input: &mut Input) -> Result<Profile, Error> {
         let mut calls = Calls::new(self);
-        let header = header::read(input, &mut calls.names)?;
+        let mut header = header::read(input, &mut calls.names)?;
         let stop = if header.format.has_packets() {
-            packets::read(input, header.format, &mut calls)
+            packets::read(input, &mut header, &mut calls)
         } else {
             records::read(input, &header, &mut calls)
         };

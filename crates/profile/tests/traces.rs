@@ -373,3 +373,26 @@ fn shared_traces_hold_their_expected_counts() {
         assert_eq!(Profile::from_bytes(&profile.to_bytes()).unwrap(), profile, "{file}");
     }
 }
+
+#[test]
+fn an_earlier_arts_packets_give_the_same_calls() {
+    let method = |index: u8, name: &str| {
+        let fields = format!("app\t{name}\t()V\tA.java\n");
+        [&[1, index, 0, 0, 0, fields.len() as u8, 0], fields.as_bytes()].concat()
+    };
+    let mut trace = [&b"SLOW\xf5\0"[..], &77_000_000_u64.to_le_bytes(), &[0; 18]].concat();
+    trace.extend(b"\0\x01\0\0\0\x04\0main");
+    trace.extend([method(2, "f"), method(1, "g")].concat());
+    // Thread 1 enters f at 10 µs. Then, as differences from that word: enter g, exit g, exit f.
+    trace.extend([2, 1, 0, 0, 0, 8, 0, 0, 0, 0, 0, 0, 0, 10, 0, 0, 0, 9, 0]);
+    trace.extend([0x7c, 5, 1, 0x7d, 5, 1, 0x01, 10, 1]);
+    trace.extend(b"\x03\x0e\0*version\n*end\n");
+    let later = writer(Format::V5_STREAMING, "1+f@10 1+g@15 1-g@20 1-f@30").finish().unwrap();
+    let calls = |trace: &[u8]| {
+        let profile = Reader::new().read(trace).unwrap();
+        assert_eq!(profile.warnings(), []);
+        let told = |call: Call<'_>| (call.method().to_string(), call.start());
+        profile.calls().map(told).collect::<Vec<_>>()
+    };
+    assert_eq!(calls(&trace), calls(&later));
+}

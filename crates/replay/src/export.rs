@@ -27,7 +27,7 @@ use std::fmt;
 
 use reenact_ui::Step;
 
-pub(crate) use self::maestro::{KEYS as MAESTRO_KEYS, SCRIPT_COMMENT};
+pub(crate) use self::maestro::{HELPER_LABEL, KEYS as MAESTRO_KEYS, SCRIPT_COMMENT};
 use self::target::Extras;
 use crate::Script;
 
@@ -77,6 +77,28 @@ impl Format {
             Self::Appium => code::python(script),
             Self::Shell => code::shell(script),
         }
+    }
+
+    /// A file's name and its text, for a script among others. The name is made of `name`, and is
+    /// one that the tool's runner finds.
+    pub fn export_file(self, script: &Script, name: &str) -> Result<(String, String), Refusal> {
+        let text = self.export(script)?;
+        let plain =
+            |others: &str| name.replace(|c: char| !c.is_alphanumeric() && !others.contains(c), "_");
+        Ok(match self {
+            Self::Maestro => (format!("{}.yaml", plain("-")), text),
+            Self::Monkey => (format!("{}.monkey", plain("-")), text),
+            Self::Shell => (format!("{}.sh", plain("-")), text),
+            Self::Appium => (format!("test_{}.py", plain("")), text),
+            // Each has the same classes, so each needs a package of its own.
+            Self::UiAutomator => {
+                let package = format!("\npackage reenact.test_{}\n", plain(""));
+                (
+                    format!("test_{}.kt", plain("")),
+                    text.replacen("\npackage reenact\n", &package, 1),
+                )
+            }
+        })
     }
 
     fn refuse(self, problem: String) -> Refusal {

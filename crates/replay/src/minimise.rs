@@ -21,7 +21,8 @@ pub trait Guide {
     fn rules_out(&self, steps: &[Step]) -> bool;
 }
 
-/// Shortens a run: it takes shortcuts, removes loops, and then delta-debugs.
+/// Shortens a run: it takes shortcuts, removes loops, and then delta-debugs. Last, it puts the
+/// mildest step that works in the place of a harsh one.
 ///
 /// Every shorter list is played from a clean start before it is believed.
 pub struct Minimiser<'a> {
@@ -131,9 +132,19 @@ impl<'a> Minimiser<'a> {
                 }
             }
             if self.best.len() == before {
-                return Ok(());
+                break;
             }
         }
+        for index in 0..self.best.len() {
+            for action in self.best.get(index).map_or(&[][..], |step| milder(step.action())) {
+                let mut steps = self.best.clone();
+                steps[index] = Step::new(action.clone());
+                if test(self, &steps)? {
+                    break;
+                }
+            }
+        }
+        Ok(())
     }
 
     /// Makes `steps` the best, if they work.
@@ -181,6 +192,15 @@ fn loop_ends(steps: &[Step], screens: &[Screen], start: usize) -> Vec<usize> {
         later.filter(|(_, (step, screen))| fits(step, screen)).map(|(at, _)| at).collect();
     let counts = std::iter::successors(Some(returns.len()), |count| Some(count / 2));
     counts.take_while(|&count| count > 0).map(|count| returns[count - 1]).collect()
+}
+
+/// What an action also does on its way, the mildest first. Taking permissions away kills the app.
+fn milder(action: &Action) -> &'static [Action] {
+    match action {
+        Action::DenyPermissions => &[Action::Background, Action::ProcessDeath],
+        Action::ProcessDeath => &[Action::Background],
+        _ => &[],
+    }
 }
 
 fn key(steps: &[Step]) -> Vec<(Action, Option<Selector>)> {

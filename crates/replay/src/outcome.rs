@@ -16,6 +16,10 @@ pub struct Outcome {
     pub had_trace: bool,
     /// The app.
     pub package: String,
+    /// Its version on the device.
+    pub app_version: Option<String>,
+    /// The device's API level.
+    pub android_level: Option<u32>,
     /// The name of the device that verified the steps, or else of the first.
     pub device: String,
     /// Whether a clean start cleared the app's data, or only restarted it.
@@ -60,6 +64,8 @@ impl Outcome {
             had_trace: !crash.is_unknown(),
             crash,
             package: package.into(),
+            app_version: None,
+            android_level: None,
             device: device.into(),
             cleared_data: false,
             miss: Some(Miss::Exhausted),

@@ -9,7 +9,8 @@
 //! `crash`, what it raises, as `reenact crash --json` prints one; `launcher`, the activity that
 //! starts the app; `android_level` and `locale`, which the steps were found with; `replays`, how often
 //! a flaky crash came; `events`, the lines of a `getevent` log of the touches behind the steps; and
-//! `event_ends_us`, the time in that log at which each step ends.
+//! `event_ends_us`, the time in that log at which each step ends. The script of a bug that does not
+//! crash has `broken`: the `words` of the invariant, and an `oracle` that checks it alone.
 
 use std::ops::Range;
 use std::path::Path;
@@ -48,6 +49,14 @@ pub struct Script {
     event_ends_us: Vec<u64>,
     #[serde(skip_serializing_if = "Option::is_none")]
     replays: Option<Tally>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    broken: Option<Broken>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+struct Broken {
+    words: String,
+    oracle: Value,
 }
 
 impl Script {
@@ -68,6 +77,7 @@ impl Script {
             events: Vec::new(),
             event_ends_us: Vec::new(),
             replays: None,
+            broken: None,
         }
     }
 
@@ -77,10 +87,28 @@ impl Script {
         Self { crash: Some(crash), ..self }
     }
 
+    /// Sets the invariant that the steps break, in words and as the file of an oracle that checks it.
+    /// A [`Session`](crate::Session) only plays the steps; `reenact::gate` also asks the oracle.
+    #[must_use]
+    pub fn with_broken(self, words: impl Into<String>, oracle: &str) -> Self {
+        let oracle = serde_json::from_str(oracle).unwrap_or_else(|_| oracle.into());
+        Self { broken: Some(Broken { words: words.into(), oracle }), ..self }
+    }
+
+    /// The invariant that the steps break, in words.
+    pub fn broken(&self) -> Option<&str> {
+        self.broken.as_ref().map(|broken| broken.words.as_str())
+    }
+
+    /// The file of the oracle that checks that invariant.
+    pub fn oracle(&self) -> Option<String> {
+        self.broken.as_ref().map(|broken| broken.oracle.to_string())
+    }
+
     /// The same steps as a clean run.
     #[must_use]
     pub fn without_crash(self) -> Self {
-        Self { crash: None, replays: None, ..self }
+        Self { crash: None, replays: None, broken: None, ..self }
     }
 
     /// Sets the steps that come before the script's own, such as logging in.

@@ -12,6 +12,7 @@ const HIDDEN: &str = "••••";
 #[derive(Clone, Default)]
 pub struct Secrets {
     values: BTreeMap<String, String>,
+    spare: BTreeMap<String, String>,
 }
 
 impl Secrets {
@@ -24,6 +25,13 @@ impl Secrets {
     #[must_use]
     pub fn with(mut self, name: impl Into<String>, value: impl Into<String>) -> Self {
         self.values.insert(name.into(), value.into());
+        self
+    }
+
+    /// Adds a value that becomes a secret only once a step types it by this name.
+    #[must_use]
+    pub fn with_spare(mut self, name: impl Into<String>, value: impl Into<String>) -> Self {
+        self.spare.insert(name.into(), value.into());
         self
     }
 
@@ -51,12 +59,19 @@ impl Secrets {
 
     /// Whether `name` has a value.
     pub fn has(&self, name: &str) -> bool {
-        self.values.contains_key(name)
+        self.value(name).is_ok()
     }
 
     pub(crate) fn value(&self, name: &str) -> Result<&str, crate::Error> {
         let missing = || crate::Error::MissingSecret { name: name.to_owned() };
-        self.values.get(name).map(String::as_str).ok_or_else(missing)
+        self.values.get(name).or(self.spare.get(name)).map(String::as_str).ok_or_else(missing)
+    }
+
+    /// The value to type, which is hidden from now on.
+    pub(crate) fn take_up(&mut self, name: &str) -> Result<String, crate::Error> {
+        let value = self.value(name)?.to_owned();
+        self.values.insert(name.to_owned(), value.clone());
+        Ok(value)
     }
 
     /// The screen with the values hidden, if it shows any.
@@ -67,20 +82,36 @@ impl Secrets {
         Some(screen.map_text(|text| self.hide(text))).filter(|hidden| hidden != screen)
     }
 
-    pub(crate) fn hide_in(&self, crash: Crash) -> Crash {
+    /// The crash with the values hidden in its messages.
+    pub fn hide_in(&self, crash: Crash) -> Crash {
         crash.map_messages(|message| self.hide(message))
     }
 
-    /// `text` with dots in place of each value.
+    /// `text` with dots in place of each value, also where it is encoded as in a URL.
     pub fn hide(&self, text: &str) -> String {
         // The longest first, since one secret may hold another.
         let mut values: Vec<_> = self.values.values().collect();
         values.sort_by_key(|value| std::cmp::Reverse(value.len()));
         values.into_iter().fold(text.to_owned(), |text, value| {
             let hides = value.len() >= SHORTEST_IN_TEXT || !text.is_empty() && text == *value;
-            if hides { text.replace(value, HIDDEN) } else { text }
+            if !hides {
+                return text;
+            }
+            let in_url = percent_encoded(value);
+            let forms = [value.clone(), in_url.replace("%20", "+"), in_url];
+            forms.iter().fold(text, |text, form| text.replace(form, HIDDEN))
         })
     }
+}
+
+fn percent_encoded(value: &str) -> String {
+    let encode = |byte: u8| match byte {
+        b'0'..=b'9' | b'a'..=b'z' | b'A'..=b'Z' | b'-' | b'_' | b'.' => {
+            char::from(byte).to_string()
+        }
+        _ => format!("%{byte:02X}"),
+    };
+    value.bytes().map(encode).collect()
 }
 
 pub(crate) fn secret_of(step: &Step) -> Option<&str> {
@@ -93,5 +124,18 @@ pub(crate) fn secret_of(step: &Step) -> Option<&str> {
 impl fmt::Debug for Secrets {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_set().entries(self.names()).finish()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_value_is_hidden_in_a_url_and_a_spare_one_once_it_is_typed() {
+        let mut secrets = Secrets::new().with("a", "p@ss word").with_spare("pin", "2468");
+        assert_eq!(secrets.hide("?a=p%40ss+word&b=p%40ss%20word 2468"), "?a=••••&b=•••• 2468");
+        assert_eq!(secrets.take_up("pin").unwrap(), "2468");
+        assert_eq!(secrets.hide("2468"), "••••");
     }
 }

@@ -27,6 +27,7 @@ pub struct Session {
     screen: Screen,
     shows_secret: bool,
     crashes: Vec<Crash>,
+    crashing_step: Option<Step>,
 }
 
 impl Session {
@@ -46,6 +47,7 @@ impl Session {
             screen: Screen::default(),
             shows_secret: false,
             crashes: Vec::new(),
+            crashing_step: None,
         }
     }
 
@@ -137,14 +139,22 @@ impl Session {
         &self.crashes
     }
 
+    /// The step since the last restart on which the first of those came. A late crash has none.
+    pub fn crashing_step(&self) -> Option<&Step> {
+        self.crashing_step.as_ref()
+    }
+
     /// Makes a clean start, and plays the set-up steps.
     pub fn restart(&mut self) -> Result<(), Error> {
         self.launch(false)?;
-        self.play_set_up(false)
+        self.play_set_up(false)?;
+        self.crashing_step = None;
+        Ok(())
     }
 
     pub(crate) fn launch(&mut self, traced: bool) -> Result<(), Error> {
         self.crashes.clear();
+        self.crashing_step = None;
         let started =
             self.insist(|device| if traced { device.restart_traced() } else { device.restart() });
         if let (true, Err(Error::Device(reenact_device::Error::Refused(why)))) = (traced, &started)
@@ -165,18 +175,22 @@ impl Session {
         let supported = |input: &Input| input.needs().is_none_or(|need| self.device.supports(need));
         let mut input = Input::for_step(step).filter(supported).ok_or_else(refused)?;
         if let (Input::Type { text, .. }, Some(name)) = (&mut input, secret_of(step)) {
-            self.secrets.value(name)?.clone_into(text);
+            *text = self.secrets.take_up(name)?;
         }
         let answer = match input {
             Input::Wait(time) => self.device.linger(time),
             _ => self.device.perform(&input),
         };
         self.cost += u64::from(!matches!(answer, Err(Refused(_))));
+        let was_running = self.crashes.is_empty();
         match answer {
             Ok(observation) => self.take(&observation),
             // The input may have landed, so it is not sent twice.
             Err(Glitch(_)) => self.observe()?,
             Err(error) => return Err(error.into()),
+        }
+        if was_running && !self.crashes.is_empty() {
+            self.crashing_step = Some(step.clone());
         }
         Ok(())
     }

@@ -192,6 +192,8 @@ impl Player {
         let file = format!("/data/local/tmp/reenact-play-{}", std::process::id());
         self.shell.push(content, &file)?;
         let run = || -> Result<(), Error> {
+            let logged = || self.shell.last_logged_error(&tool.to_uppercase());
+            let earlier = logged()?;
             let mut process = self.shell.spawn(&["exec", tool, &file])?;
             let (started, allowed) =
                 (Instant::now(), program.duration().saturating_mul(2).saturating_add(GRACE));
@@ -205,7 +207,10 @@ impl Player {
             let output = process.finish()?;
             let said: String = output.errors().trim().chars().take(300).collect();
             match output.status() {
-                0 => Ok(()),
+                0 => match logged()?.filter(|error| earlier.as_ref() != Some(error)) {
+                    Some(error) => Err(Glitch(format!("`{tool}` failed: {error}")).into()),
+                    None => Ok(()),
+                },
                 status => {
                     Err(Glitch(format!("`{tool}` ended with status {status}: {said}")).into())
                 }

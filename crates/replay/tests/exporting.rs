@@ -92,9 +92,9 @@ fn set_up_comes_first_and_secrets_stay_names() {
 #[test]
 fn monkey_starts_a_known_launcher_and_counts_its_lines() {
     let script = Script::new("org.example", vec![at(Action::LongPress)]).with_launcher(".Main");
-    let body = "count= 4\nspeed= 1.0\nstart data >>\nLaunchActivity(org.example,org.example.Main)\n\
+    let body = "count= 7\nspeed= 1.0\nstart data >>\nLaunchActivity(org.example,org.example.Main)\n\
                 UserWait(3000)\nTap(100,50,1000)\nUserWait(1500)\n";
-    assert!(Format::Monkey.export(&script).unwrap().ends_with(body));
+    assert_holds(&Format::Monkey.export(&script).unwrap(), body);
 }
 
 #[test]
@@ -114,7 +114,7 @@ fn gestures_waits_and_files_are_written_or_refused() {
         (Format::UiAutomator, at(Action::Slide { percent: 30 }), "slide(30, Widget("),
         (Format::Maestro, at(Action::DoubleTap), r#"doubleTapOn: { point: "100,50" }"#),
         (Format::Maestro, Step::new(edge.clone()), r#"start: "1%, 50%""#),
-        (Format::Monkey, at(edge), "Drag(0,49,133,49,30)"),
+        (Format::Monkey, at(edge), "UserWait(50)\nDispatchPointer(1,1,2,133,49,1,0,0,1,1,0,0)"),
         (Format::Monkey, Step::new(Action::Wait { millis: 2500 }), "UserWait(2500)"),
         (Format::Monkey, at(Action::Pick { value: "7".into() }), "(7)\nDispatchPress(KEYCODE_TAB)"),
         (Format::Maestro, Step::new(Action::DontKeepActivities { on: true }), "no command"),
@@ -122,6 +122,95 @@ fn gestures_waits_and_files_are_written_or_refused() {
     for (format, step, part) in cases {
         assert_holds(&export(format, vec![step]).unwrap_or_else(|refusal| refusal), part);
     }
+}
+
+#[test]
+fn a_maestro_flow_fails_on_a_crash_and_counts_twins_as_maestro_does() {
+    let twin = |widget: &str| {
+        serde_json::from_str::<Step>(&format!(r#"{{"action": "tap", "widget": {widget}}}"#))
+            .unwrap()
+    };
+    let link = Step::new(Action::OpenLink { url: "https://example.org/a".into() });
+    for (step, part) in [
+        (at(Action::Tap), r#"assertNotVisible: { id: "android:id/aerr_.*" }"#),
+        (at(Action::type_text("a")), "}, commands: [hideKeyboard]"),
+        (at(Action::type_text("a")), "erase the rest"),
+        (link, "set-app-links-user-selection --user 0 --package org.example"),
+        (Step::new(Action::DarkMode { on: true }), "later than 2.8.0"),
+        (
+            twin(r#"{"id": "do", "label": "Edit", "near": "Tea", "index": 2}"#),
+            r#"id: "do", index: 2"#,
+        ),
+        (
+            twin(r#"{"label": "Edit", "near": "Tea", "index": 2}"#),
+            r#"containsChild: { text: "Tea" }"#,
+        ),
+    ] {
+        assert_holds(&export(Format::Maestro, vec![step]).unwrap(), part);
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn monkeys_command_fails_on_a_crash_and_on_no_run() {
+    let text = export(Format::Monkey, vec![at(Action::Tap)]).unwrap();
+    let (_, judge) = text.lines().find_map(|line| line.split_once("2>&1 | ")).unwrap();
+    let passes = |said: &str| {
+        let shell = Command::new("sh").args(["-c", &format!("printf '{said}' | {judge}")]).output();
+        shell.unwrap().status.success()
+    };
+    assert!(passes("// Monkey finished"));
+    assert!(!passes("// CRASH: org.example\\n// Monkey finished") && !passes("adb: no devices"));
+}
+
+#[test]
+#[ignore = "needs a JDK, and Maestro's library on MAESTRO_CLASSPATH"]
+fn exported_maestro_flows_are_read_by_maestros_own_parser() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut scripts: Vec<_> = demo::crashes()
+        .iter()
+        .map(|planted| {
+            script_of(planted).with_crash(reenact_crash::parse(planted.trace()).unwrap().remove(0))
+        })
+        .collect();
+    let edge = Action::EdgeSwipe { direction: reenact_ui::Direction::Right };
+    let others = [
+        Action::DoubleTap,
+        edge,
+        Action::Slide { percent: 30 },
+        Action::Pick { value: "7".into() },
+    ];
+    let link = Action::OpenLink { url: "https://example.org/?a=${b}".into() };
+    let mut steps = others.map(at).to_vec();
+    steps.extend(
+        [Action::Wait { millis: 9 }, Action::Relaunch { clear_data: true }, link].map(Step::new),
+    );
+    steps.push(
+        serde_json::from_str(r#"{"action": "tap", "widget": {"label": "A", "near": "B"}}"#)
+            .unwrap(),
+    );
+    let flow = "appId: a.b\n---\n- runFlow: { when: { notVisible: A }, commands: [{ tapOn: { id: b.*, below: C } }, { inputText: d }] }\n\
+        - assertVisible: { text: E, optional: true }\n- scrollUntilVisible: { element: F }\n- swipe: { direction: UP }";
+    scripts.extend([hostile_script(), Script::new("a.b", steps), Script::parse(flow).unwrap()]);
+
+    let parse = |flows: &[String]| {
+        let mut java = Command::new("java");
+        java.args([
+            "-cp",
+            &std::env::var("MAESTRO_CLASSPATH").expect("see .ci/steps/40-export.sh"),
+        ]);
+        java.arg(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/maestro/Parse.java"));
+        for (number, flow) in flows.iter().enumerate() {
+            let file = folder.path().join(format!("{number}.yaml"));
+            std::fs::write(&file, flow).unwrap();
+            java.arg(file);
+        }
+        java.output().unwrap()
+    };
+    let flows: Vec<_> = scripts.iter().map(|it| Format::Maestro.export(it).unwrap()).collect();
+    let parsed = parse(&flows);
+    assert!(parsed.status.success(), "{}", String::from_utf8_lossy(&parsed.stderr));
+    assert!(!parse(&[flows[0].replace("tapOn", "tapOnn")]).status.success());
 }
 
 fn planted(name: &str) -> &'static PlantedCrash {
@@ -226,7 +315,7 @@ fn exported_appium_tests_raise_the_crashes() {
     let phone = Phone::new(Demo::new()).start();
     let appium = RealAppium::start(&[&phone], true).unwrap();
     // One for each kind of step.
-    let names = "uneven-split long-click list-row back rotation dark-theme background \
+    let names = "uneven-split anr long-click list-row back rotation dark-theme background \
                  process-death offline denied-permission deep-link behind-login";
     for crash in names.split_whitespace().map(planted) {
         assert_raised(crash, through_appium(&phone, &appium, &script_of(crash)));

@@ -3,7 +3,9 @@
 use minijinja::{Value, context};
 use reenact_replay::{Conclusion, Miss};
 
+use crate::Junit;
 use crate::advice::headline;
+use crate::junit::numbered;
 use crate::render::render;
 
 /// A list of crashes and what came of each.
@@ -61,19 +63,27 @@ impl Index {
     }
 
     /// One test for each crash. A crash that reproduces is a failure, as the app has that bug. One
-    /// that does not is skipped, as a miss proves no fix. A lost device is an error.
+    /// that does not is skipped, as a miss proves no fix. A search that was cut short or
+    /// never began is an error.
     pub fn to_junit(&self) -> String {
-        render("junit.xml", include_str!("../templates/junit.xml"), self.context())
+        let mut junit = Junit::new("reenact reproduce");
+        for IndexEntry { title, result, steps, folder, .. } in &self.entries {
+            let (conclusion, miss) = result.unzip();
+            let mut message = conclusion.map_or("Not tried yet", headline).to_owned();
+            message.extend(miss.flatten().map(|it| format!(": {}", Value::from_serialize(it))));
+            let add = match miss {
+                Some(None) => Junit::fail,
+                Some(Some(Miss::DeviceLost | Miss::Interrupted)) | None => Junit::error,
+                Some(Some(_)) => Junit::skip,
+            };
+            add(&mut junit, folder, title, &message, numbered(steps));
+        }
+        junit.to_xml()
     }
 
     fn context(&self) -> Value {
         let entries = self.entries.iter().map(|entry| {
             let (conclusion, miss) = entry.result.unzip();
-            let status = match miss {
-                Some(None) => "failure",
-                Some(Some(Miss::DeviceLost)) => "error",
-                _ => "skipped",
-            };
             let escape = |byte: u8| match byte {
                 b'-' | b'_' | b'0'..=b'9' | b'a'..=b'z' | b'A'..=b'Z' => {
                     char::from(byte).to_string()
@@ -85,7 +95,7 @@ impl Index {
                 verdict => conclusion,
                 headline => conclusion.map_or("Not tried yet", headline),
                 reason => miss.flatten(),
-                status,
+                is_reproduced => miss == Some(None),
                 reports => entry.reports,
                 steps => entry.steps,
                 folder => entry.folder.bytes().map(escape).collect::<String>(),

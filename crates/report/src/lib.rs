@@ -19,13 +19,16 @@
 
 mod advice;
 mod index;
+mod junit;
 mod picture;
 mod render;
 mod report;
+mod trace;
 #[cfg(feature = "oracle")]
 pub mod violations;
 
 pub use index::{Index, IndexEntry};
+pub use junit::Junit;
 pub use picture::Picture;
 pub use render::shell_command;
 pub use report::Report;

@@ -76,8 +76,9 @@ impl<'a> Picture<'a> {
             // Inside the bounds, so that a widget at the display's edge keeps all four sides.
             rectangle(&mut body, *mark, line / 2.0, line, &style);
         }
+        let class = if width > height { r#" class="wide""# } else { "" };
         format!(
-            r#"<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {width} {height:.0}" role="img" aria-label="Screen" font-family="sans-serif">{body}</svg>"#
+            r#"<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {width} {height:.0}"{class} role="img" aria-label="Screen" font-family="sans-serif">{body}</svg>"#
         )
     }
 }
@@ -150,10 +151,16 @@ fn caption(svg: &mut String, widget: Widget<'_>, centred: bool, unit: f64) {
     } else if is_icon {
         unit
     } else {
-        4.0 * unit
+        (4.0 * unit).min(width / 50.0)
     };
-    let size = size.min((width - 2.0 * pad) / (0.55 * longest_word(&text))).max(size * 0.7);
-    let lines = wrap(&text, (width - 2.0 * pad) / (0.52 * size), (height / (1.15 * size)) as usize);
+    // Bounds often fit the text exactly, in a font that is narrower or smaller than ours.
+    let lines_at = |size: f64| {
+        wrap(&text, (width - 2.0 * pad) / (0.55 * size), (height / (1.15 * size)) as usize)
+    };
+    let is_whole = |size: &f64| lines_at(*size).join(" ").split(' ').eq(text.split_whitespace());
+    let sizes = [1.0, 0.9, 0.8, 0.7, 0.6, 0.5].map(|scale| scale * size);
+    let size = sizes.into_iter().find(is_whole).unwrap_or(0.7 * size);
+    let lines = lines_at(size);
     let (x, anchor) = if centred || is_icon { (width / 2.0, "middle") } else { (pad, "start") };
     let x = f64::from(bounds.left) + x;
     let first = f64::from(bounds.centre().y) + size * (0.35 - 0.575 * (lines.len() as f64 - 1.0));
@@ -179,10 +186,6 @@ fn breadth(text: &str) -> f64 {
             }
         })
         .sum()
-}
-
-fn longest_word(text: &str) -> f64 {
-    text.split_whitespace().map(breadth).fold(1.0, f64::max)
 }
 
 /// Lines of at most `columns` letters. What does not fit ends in an ellipsis.

@@ -1,12 +1,13 @@
 //! The report of one outcome.
 
 use minijinja::{Value, context};
+use reenact_crash::Crash;
 use reenact_replay::{HintUse, Outcome, Replay};
 use reenact_ui::{PageType, Screen, Step};
 
-use crate::Picture;
 use crate::advice::{headline, next_steps, summary};
 use crate::render::{render, shell_command};
+use crate::{Picture, trace};
 
 /// One [`Outcome`], for people.
 #[derive(Clone, Debug)]
@@ -65,8 +66,21 @@ impl<'a> Report<'a> {
                 with_pictures.then(|| Value::from_safe_string(Picture::new(screen).to_svg()));
             context! { name => simple_name(screen.activity().unwrap_or("The app")), picture }
         });
+        let shown = |crash: &Crash| match with_pictures {
+            true => trace::to_html(crash, Some(&outcome.package)),
+            false => crash.to_string().into(),
+        };
+        let traces = match (outcome.had_trace.then_some(&outcome.crash), outcome.raised()) {
+            (Some(given), Some(raised)) if trace::are_identical(given, raised) => {
+                vec![("Given and reproduced", shown(given))]
+            }
+            (given, raised) => [("Given", given), ("Reproduced", raised)]
+                .into_iter()
+                .filter_map(|(heading, crash)| Some((heading, shown(crash?))))
+                .collect(),
+        };
         let others = outcome.other_crashes.iter().map(|other| {
-            let (title, trace) = (other.crash().title(), other.crash().to_string());
+            let (title, trace) = (other.crash().title(), shown(other.crash()));
             context! { title, trace, steps => sentences(other.steps()) }
         });
         let crash_page = coverage.crash_page.as_ref().map(|(class, reached)| {
@@ -99,6 +113,8 @@ impl<'a> Report<'a> {
             failure => outcome.failure,
             facts => [
                 ("App", outcome.package.clone()),
+                ("Version", outcome.app_version.clone().unwrap_or("Not known".to_owned())),
+                ("Android", outcome.android_level.map_or("Not known".to_owned(), android)),
                 ("Device", match outcome.script.as_ref().and_then(|it| it.locale()) {
                     Some(locale) => format!("{}, in the language {locale}", outcome.device),
                     None => outcome.device.clone(),
@@ -119,8 +135,8 @@ impl<'a> Report<'a> {
             unreached => coverage.unreached.iter().map(|class| simple_name(class)).collect::<Vec<_>>(),
             others => others.collect::<Vec<_>>(),
             faults => outcome.faults,
-            given => outcome.had_trace.then(|| outcome.crash.to_string()),
-            reproduced => outcome.raised().map(ToString::to_string),
+            had_trace => outcome.had_trace,
+            traces,
         }
     }
 }
@@ -141,6 +157,20 @@ fn pictures(replay: &Replay) -> Vec<Value> {
         )
     });
     steps.collect()
+}
+
+fn android(level: u32) -> String {
+    let version = match level {
+        24 => "7.0".to_owned(),
+        25 => "7.1".to_owned(),
+        26 => "8.0".to_owned(),
+        27 => "8.1".to_owned(),
+        28..=31 => (level - 19).to_string(),
+        32 => "12L".to_owned(),
+        33..=37 => (level - 20).to_string(),
+        _ => return format!("API {level}"),
+    };
+    format!("{version} (API {level})")
 }
 
 fn sentences(steps: &[Step]) -> Vec<&str> {

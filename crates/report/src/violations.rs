@@ -1,12 +1,14 @@
 //! What an oracle found, as a page or as JUnit XML.
 
 use minijinja::{Value, context};
+use reenact_crash::Crash;
 use reenact_oracle::{Judgement, Marked, Verdict, Violation};
 use reenact_ui::Step;
 use serde::Serialize;
 
-use crate::Picture;
+use crate::junit::numbered;
 use crate::render::render;
+use crate::{Junit, Picture, trace};
 
 /// One self-contained page: each broken invariant once, with its screens, and then every run.
 #[derive(Clone, Debug, Default)]
@@ -14,6 +16,15 @@ use crate::render::render;
 pub struct Violations<'a> {
     runs: Vec<(&'a str, &'a Judgement)>,
     shortest: Vec<(&'a Violation, &'a [Step])>,
+    crashes: Vec<Crashed<'a>>,
+    cut_short: Option<&'a str>,
+}
+
+#[derive(Clone, Debug)]
+struct Crashed<'a> {
+    crash: &'a Crash,
+    runs: &'a [String],
+    steps: Vec<&'a str>,
 }
 
 #[derive(Serialize)]
@@ -21,6 +32,8 @@ struct Page<'a> {
     verdict: Verdict,
     failed: usize,
     unknown: usize,
+    cut_short: Option<&'a str>,
+    crashes: Vec<Value>,
     broken: Vec<Broken<'a>>,
     runs: Vec<Row<'a>>,
 }
@@ -44,18 +57,34 @@ struct Row<'a> {
     screens: usize,
     new_screens: usize,
     broken: Vec<&'a str>,
+    has_crashed: bool,
 }
 
 impl<'a> Violations<'a> {
     /// For these runs, each with its name.
     pub fn new(runs: impl IntoIterator<Item = (&'a str, &'a Judgement)>) -> Self {
-        Self { runs: runs.into_iter().collect(), shortest: Vec::new() }
+        Self { runs: runs.into_iter().collect(), ..Self::default() }
     }
 
     /// Shows this violation of its invariant, with the steps that lead to it.
     pub fn with_steps(mut self, violation: &'a Violation, steps: &'a [Step]) -> Self {
         self.shortest.push((violation, steps));
         self
+    }
+
+    /// Shows a crash with its steps. The runs of these names, which it ended, fail.
+    pub fn with_crash(mut self, crash: &'a Crash, runs: &'a [String], steps: &'a [Step]) -> Self {
+        self.crashes.push(Crashed {
+            crash,
+            runs,
+            steps: steps.iter().map(Step::description).collect(),
+        });
+        self
+    }
+
+    /// Says why the runs are not all that were wanted. In JUnit XML that is an error.
+    pub fn with_cut_short(self, why: &'a str) -> Self {
+        Self { cut_short: Some(why), ..self }
     }
 
     /// The page.
@@ -71,38 +100,65 @@ impl<'a> Violations<'a> {
                 broken[at].places.push(format!("{name}, step {}", violation.step()));
             }
         }
-        let count = |verdict| self.runs.iter().filter(|run| run.1.verdict() == verdict).count();
+        let count = |verdict| self.runs.iter().filter(|run| self.verdict(run) == verdict).count();
         let (failed, unknown) = (count(Verdict::Fail), count(Verdict::Unknown));
         let verdict = match (failed, unknown) {
-            (0, 0) => Verdict::Pass,
+            (0, 0) if self.cut_short.is_none() => Verdict::Pass,
             (0, _) => Verdict::Unknown,
             _ => Verdict::Fail,
         };
         let runs = self.runs.iter().map(|&(name, judged)| Row {
             name,
-            verdict: judged.verdict(),
+            verdict: self.verdict(&(name, judged)),
+            has_crashed: self.crash_in(name).is_some(),
             screens: judged.screens(),
             new_screens: judged.new_screens(),
             broken: judged.violations().iter().map(|one| one.invariant().id()).collect(),
         });
-        let page = Page { verdict, failed, unknown, broken, runs: runs.collect() };
+        let crashes = self.crashes.iter().map(|Crashed { crash, runs, steps }| {
+            context! { title => crash.title(), trace => trace::to_html(crash, None), runs, steps }
+        });
+        let (crashes, runs, cut_short) = (crashes.collect(), runs.collect(), self.cut_short);
+        let page = Page { verdict, failed, unknown, cut_short, crashes, broken, runs };
         render("violations.html", include_str!("../templates/violations.html"), page)
     }
 
     /// A JUnit test case for each run. One that is [unknown](Verdict::Unknown) is skipped.
     pub fn to_junit(&self) -> String {
-        let cases = self.runs.iter().map(|&(name, judged)| {
-            let lines: Vec<_> = judged.violations().iter().map(ToString::to_string).collect();
-            context! {
-                name, lines,
-                verdict => judged.verdict(),
-                message => judged.violations().first().map(|first| first.invariant().words()),
-                screens => judged.screens(),
-                new_screens => judged.new_screens(),
+        let mut junit = Junit::new("reenact oracle");
+        for &(name, judged) in &self.runs {
+            let mut lines: Vec<_> = judged.violations().iter().map(ToString::to_string).collect();
+            if let Some(Crashed { crash, steps, .. }) = self.crash_in(name) {
+                lines.extend(numbered(steps).into_iter().chain([crash.to_string()]));
+                junit.fail("oracle", name, &format!("The app crashed: {}", crash.title()), lines);
+                junit.set_kind("crash");
+            } else if let Some(first) = judged.violations().first() {
+                junit.fail("oracle", name, first.invariant().words(), lines);
+                junit.set_kind("invariant");
+            } else if judged.verdict() == Verdict::Unknown {
+                let (new, all) = (judged.new_screens(), judged.screens());
+                junit.skip(
+                    "oracle",
+                    name,
+                    &format!("{new} of {all} screens are too new to judge"),
+                    lines,
+                );
+            } else {
+                junit.pass("oracle", name);
             }
-        });
-        let context = context! { runs => cases.collect::<Vec<_>>() };
-        render("violations.xml", include_str!("../templates/violations.xml"), context)
+        }
+        if let Some(why) = self.cut_short {
+            junit.error("oracle", "the patrol", why, Vec::new());
+        }
+        junit.to_xml()
+    }
+
+    fn crash_in(&self, run: &str) -> Option<&Crashed<'a>> {
+        self.crashes.iter().find(|crashed| crashed.runs.iter().any(|name| name == run))
+    }
+
+    fn verdict(&self, (name, judged): &(&str, &Judgement)) -> Verdict {
+        self.crash_in(name).map_or(judged.verdict(), |_| Verdict::Fail)
     }
 
     fn describe(&self, first: &'a Violation) -> Broken<'a> {

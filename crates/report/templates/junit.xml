@@ -1,14 +1,16 @@
 <?xml version="1.0" encoding="UTF-8"?>
-{% macro count(status) %}{{ entries | selectattr("status", "eq", status) | list | length }}{% endmacro %}
+{% macro count(element) %}{{ cases | selectattr("element", "eq", element) | list | length }}{% endmacro %}
 <testsuites>
-<testsuite name="reenact reproduce" tests="{{ entries | length }}" failures="{{ count("failure") }}" errors="{{ count("error") }}" skipped="{{ count("skipped") }}">
-{% for entry in entries %}
-<testcase classname="{{ entry.folder }}" name="{{ entry.title }}">
-<{{ entry.status }} message="{{ entry.headline }}{% if entry.reason %}: {{ entry.reason }}{% endif %}">
-{% for step in entry.steps %}
-{{ loop.index }}. {{ step }}
+<testsuite name="{{ suite }}" tests="{{ cases | length }}" failures="{{ count("failure") }}" errors="{{ count("error") }}" skipped="{{ count("skipped") }}">
+{% for case in cases %}
+<testcase classname="{{ case.class }}" name="{{ case.name }}">
+{% if case.element %}
+<{{ case.element }}{% if case.kind %} type="{{ case.kind }}"{% endif %} message="{{ case.message }}">
+{% for line in case.lines %}
+{{ line }}
 {% endfor %}
-</{{ entry.status }}>
+</{{ case.element }}>
+{% endif %}
 </testcase>
 {% endfor %}
 </testsuite>

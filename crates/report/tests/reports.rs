@@ -20,7 +20,7 @@ fn a_reproduced_crash_shows_each_step_on_its_screen() {
 
     let (page, markdown) = (report.to_html(), report.to_markdown());
     assert_eq!((page.matches("<svg").count(), page.matches("stroke=\"#e01b24\"").count()), (5, 5));
-    assert!(page.contains("<h3>Reproduced</h3>") && page.contains("in 2 of 10 replays"));
+    assert!(page.contains("<h3>Given and reproduced</h3>") && page.contains("in 2 of 10 replays"));
     assert!(markdown.starts_with("## Reproduced, but flaky: IndexOutOfBoundsException"));
     assert!(markdown.contains("\n1. Tap “Split a bill”\n2. Type"), "{markdown}");
     assert!(markdown.contains("```text\nreenact replay 'my out/script.json'\n```"));

@@ -15,7 +15,7 @@ use reenact_sim::{Case, RecordedApp};
 
 const USAGE: &str = "usage: phone [demo|FOLDER|CASE.json] [--port N] [--api 24..36] \
     [--fault unauthorized|unplugged|hang|garbage|failed-dumps|full-disk|asleep|locked|\
-    error-dialog|no-input] [--after TOUCHES]";
+    error-dialog|no-input|ticking|frozen-apps] [--after TOUCHES]";
 
 fn main() -> Result<(), Box<dyn Error>> {
     let (mut app, mut port, mut api_level) = ("demo".to_owned(), 0, 35);
@@ -62,6 +62,8 @@ fn fault_named(name: &str) -> Option<Fault> {
         "locked" => Fault::Locked,
         "error-dialog" => Fault::ErrorDialog,
         "no-input" => Fault::NoInput,
+        "ticking" => Fault::Ticking,
+        "frozen-apps" => Fault::FrozenApps,
         _ => return None,
     })
 }

@@ -43,6 +43,7 @@ mod real_appium;
 mod services;
 mod sh;
 mod system;
+mod timing;
 mod toybox;
 mod webdriver;
 
@@ -51,6 +52,7 @@ use std::io;
 use std::net::{Ipv4Addr, Shutdown, TcpListener, TcpStream};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::Duration;
 
 use reenact_device::Device;
 
@@ -87,7 +89,7 @@ pub enum Fault {
     Hang,
     /// Commands are answered with bytes of no protocol.
     Garbage,
-    /// This many dumps in a row fail.
+    /// This many dumps in a row die.
     FailedDumps(u32),
     /// `uiautomator` cannot write its file.
     FullDisk,
@@ -101,6 +103,14 @@ pub enum Fault {
     NoInput,
     /// The app is not debuggable, so its methods may not be traced.
     ReleaseBuild,
+    /// The screen never stops changing, as one with a running clock.
+    Ticking,
+    /// Recents holds apps that the system has frozen, and that answer no `dumpsys`.
+    FrozenApps,
+    /// The home screen stays for a few looks after a launch that is not waited for.
+    SlowLaunch,
+    /// Dumps end above the bottom of the display, as on phones with a cut-out.
+    CutDumps,
 }
 
 struct Shared {
@@ -195,6 +205,12 @@ impl Running {
     /// Adds lines in logcat's `threadtime` format to the log, at the phone's present time.
     pub fn log(&self, lines: &str) {
         self.shared.handset().log_lines(lines);
+    }
+
+    /// How long a phone would have taken over all commands so far, by the waits in Android's source.
+    /// The stand-in only moves its clock on.
+    pub fn time_spent(&self) -> Duration {
+        self.shared.handset().spent
     }
 
     /// Each script that a client has sent, in order: one for each round trip.

@@ -148,6 +148,16 @@ impl Screen {
         Self { tree: Self::from_nodes(nodes).tree, ..self.clone() }
     }
 
+    /// The screen with the bounds that `change` gives for each widget.
+    #[must_use]
+    pub fn map_bounds(&self, mut change: impl FnMut(Widget<'_>) -> Rect) -> Self {
+        let mut nodes = self.tree.nodes.clone();
+        for (node, widget) in nodes.iter_mut().zip(self.widgets()) {
+            node.attributes.bounds = change(widget);
+        }
+        Self { tree: Arc::new(Tree { nodes, offers: OnceLock::new() }), ..self.clone() }
+    }
+
     /// The screen with `change` applied to every text, description and hint.
     #[must_use]
     pub fn map_text(&self, mut change: impl FnMut(&str) -> String) -> Self {

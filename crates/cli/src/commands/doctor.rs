@@ -85,13 +85,18 @@ impl Command {
         let names = doctor.devices.names().iter().filter(|_| !doctor.no_device);
         let names = names.take_while(|_| !interrupt::requested());
         let devices = names.map(examine).collect::<Result<Vec<_>, _>>()?;
-        let shown = Shown { ready: devices.iter().all(|device| device.ready), apk, devices };
+        if interrupt::requested() {
+            output.error("interrupted");
+        }
+        let ready = devices.iter().all(|device| device.ready) && !interrupt::requested();
+        let shown = Shown { ready, apk, devices };
         output.result(&shown, |out| {
             shown.apk.iter().try_for_each(|apk| apk.describe(out))?;
             shown.devices.iter().try_for_each(|device| device.describe(out))
         })?;
         let mut checks = shown.devices.iter().flat_map(|device| &device.conformance);
         Ok(match (shown.ready, checks.any(Check::fails)) {
+            _ if interrupt::requested() => Answer::No,
             (false, _) => Answer::DeviceLost,
             (true, true) => Answer::No,
             (true, false) => Answer::Yes,

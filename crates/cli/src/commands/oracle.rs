@@ -1,10 +1,12 @@
 //! The `oracle` commands.
 
 mod check;
-mod explore;
 mod learn;
+mod patrol;
 mod review;
 mod tables;
+mod train;
+mod walks;
 
 use std::path::Path;
 
@@ -36,8 +38,8 @@ pub(crate) enum Subcommand {
     Show(review::Show),
     Mute(review::Mute),
     Revise(learn::Revise),
-    Train(Box<explore::Train>),
-    Patrol(Box<explore::Patrol>),
+    Train(Box<train::Train>),
+    Patrol(Box<patrol::Patrol>),
     Export(tables::Export),
     Mine(tables::Mine),
 }

@@ -3,6 +3,7 @@
 mod flags;
 mod many;
 mod single;
+mod stamps;
 mod told;
 
 use std::path::PathBuf;

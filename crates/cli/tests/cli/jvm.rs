@@ -5,6 +5,8 @@ use std::process::{Command, Stdio};
 use std::time::Duration;
 use std::{env, fs, thread};
 
+use reenact::sim::phone::{Phone, RealAdb};
+
 use crate::support::{json, reenact, refused};
 
 const APP: &str = "org.example.faulty";
@@ -21,14 +23,11 @@ fn trace(exception: &str, frames: &[&str]) -> String {
     format!("FATAL EXCEPTION: main\nProcess: {APP}, PID: 77\n{exception}\n{frames}")
 }
 
-fn on_rotation() -> String {
-    let own = format!("{APP}.Lifecycles$TurnActivity.onCreate");
-    let frames = [
-        &own,
-        "android.app.Activity.performCreate",
-        "android.app.ActivityThread.handleRelaunchActivity",
-    ];
-    trace(&format!("{STATE}: no layout for landscape"), &frames)
+/// The traces of the app's crashes that a phone can raise too, each named by its last step.
+const CRASHES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../jvm/tests/app/crashes");
+
+fn trace_of(action: &str) -> String {
+    fs::read_to_string(format!("{CRASHES}/{action}.txt")).unwrap()
 }
 
 fn on_jvm(folder: &Path, words: &[&str]) -> assert_cmd::Command {
@@ -40,7 +39,7 @@ fn on_jvm(folder: &Path, words: &[&str]) -> assert_cmd::Command {
 #[test]
 fn the_jvm_needs_an_apk_and_a_level_that_it_has() {
     let folder = tempfile::tempdir().unwrap();
-    fs::write(folder.path().join("crash.txt"), on_rotation()).unwrap();
+    fs::write(folder.path().join("crash.txt"), trace_of("rotate")).unwrap();
     for (device, cause) in
         [("jvm", "--apk"), ("jvm:19", "26 to 35"), ("jvm:new", "names no device")]
     {
@@ -92,44 +91,15 @@ fn jvm_takes_the_level_and_the_language_of_the_report() {
 #[ignore = "needs a JDK, Maven, bubblewrap and FAULTY_APK"]
 fn jvm_reproduces_a_crash_of_each_lifecycle_kind() {
     let folder = tempfile::tempdir().unwrap();
-    let own = |place| format!("{APP}.Lifecycles${place}");
-    let cases = [
-        ("rotate", on_rotation()),
-        (
-            "dark_mode",
-            trace(
-                &format!("{STATE}: no colour for night mode"),
-                &[
-                    &own("ThemeActivity.onCreate"),
-                    "android.app.ActivityThread.handleRelaunchActivity",
-                ],
-            ),
-        ),
-        (
-            "background",
-            trace(
-                &format!("{STATE}: the player was released"),
-                &[&own("ReturnActivity.onRestart"), "android.app.Activity.performRestart"],
-            ),
-        ),
-        (
-            "process_death",
-            trace(
-                "java.lang.NullPointerException",
-                &[
-                    &own("SessionActivity.onRestoreInstanceState"),
-                    "android.app.Activity.performRestoreInstanceState",
-                ],
-            ),
-        ),
-        (
-            "dont_keep_activities",
-            trace(
-                &format!("{STATE}: Can not perform this action after onSaveInstanceState"),
-                &[&own("FarewellActivity.onDestroy"), "android.app.Activity.performDestroy"],
-            ),
-        ),
-    ];
+    let farewell = trace(
+        &format!("{STATE}: Can not perform this action after onSaveInstanceState"),
+        &[
+            &format!("{APP}.Lifecycles$FarewellActivity.onDestroy"),
+            "android.app.Activity.performDestroy",
+        ],
+    );
+    let cases = ["rotate", "dark_mode", "background", "process_death"].map(|it| (it, trace_of(it)));
+    let cases = cases.into_iter().chain([("dont_keep_activities", farewell)]);
     for (action, trace) in cases {
         fs::write(folder.path().join("given.txt"), trace).unwrap();
         let words = ["reproduce", "given.txt", "--max-actions", "300"];
@@ -145,6 +115,32 @@ fn jvm_reproduces_a_crash_of_each_lifecycle_kind() {
     assert_eq!(replayed["verdict"], "same_crash");
 }
 
+/// As the emulator workflow does, through the script of the GitHub Action.
+#[test]
+#[ignore = "needs adb, a JDK, Maven, bubblewrap and FAULTY_APK"]
+fn jvm_behind_the_stand_in_and_adb_reproduces_and_gates() {
+    let folder = tempfile::tempdir().unwrap();
+    let options = reenact::device::Options::new().with_apk(apk());
+    let phone = Phone::new(reenact::connect::open_with("jvm:34", &options).unwrap()).start();
+    let adb = RealAdb::start(folder.path()).unwrap();
+    adb.connect(&phone).unwrap();
+    let action = |command: &str, path: &str, out: &str| {
+        let binary = Path::new(env!("CARGO_BIN_EXE_reenact")).with_file_name("");
+        let mut bash = Command::new("bash");
+        bash.arg(concat!(env!("CARGO_MANIFEST_DIR"), "/../../.github/action/run.sh"))
+            .current_dir(&folder);
+        bash.env("PATH", format!("{}:{}", binary.display(), env::var("PATH").unwrap()));
+        bash.env("ADB_SERVER_SOCKET", format!("tcp:127.0.0.1:{}", adb.port()))
+            .env_remove("ANDROID_SERIAL");
+        bash.envs([("REENACT_COMMAND", command), ("REENACT_PATH", path), ("REENACT_OUT", out)]);
+        bash.env("REENACT_DEVICE", "adb").env("REENACT_APK", apk()).status().unwrap().code()
+    };
+    assert_eq!(action("reproduce", CRASHES, "found"), Some(0));
+    assert_eq!(action("replay", "found", "gate"), Some(1));
+    crate::gate::assert_junit(&folder.path().join("gate/junit.xml"), r#"tests="4" failures="4""#);
+    assert_eq!(phone.rejected(), [""; 0]);
+}
+
 #[cfg(unix)]
 #[test]
 #[ignore = "needs a JDK, Maven, bubblewrap and FAULTY_APK"]
@@ -158,7 +154,7 @@ fn jvm_says_what_is_missing() {
             String::from_utf8_lossy(&said)
         );
     };
-    fs::write(folder.path().join("given.txt"), on_rotation()).unwrap();
+    fs::write(folder.path().join("given.txt"), trace_of("rotate")).unwrap();
     // Java alone is on the path, and the cache is empty.
     let path = env::var_os("PATH").unwrap();
     let java = env::split_paths(&path).map(|it| it.join("java")).find(|it| it.exists()).unwrap();

@@ -5,6 +5,7 @@ mod crowd;
 mod doctor;
 mod explain;
 mod flows;
+mod gate;
 #[cfg(target_os = "linux")]
 mod jvm;
 mod limits;
@@ -18,3 +19,4 @@ mod scenario;
 mod suite;
 mod support;
 mod touch;
+mod verdicts;

@@ -12,6 +12,13 @@ pub(crate) fn reenact(folder: &Path) -> Command {
     command
 }
 
+/// The binary with these words, which hold no spaces.
+pub(crate) fn run(folder: &Path, words: &str) -> Command {
+    let mut command = reenact(folder);
+    command.args(words.split(' '));
+    command
+}
+
 /// Runs the command with `--json`, checks its exit status and parses its output.
 #[track_caller]
 pub(crate) fn json(command: &mut Command, status: i32) -> Value {

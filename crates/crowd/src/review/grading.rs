@@ -187,7 +187,10 @@ impl Grading {
             votes: counts,
             fix: fix.filter(|_| choice == Some(Choice::Replace)).map(|fix| fix.text.clone()),
             suggestions: fixes.ranked.iter().map(suggest).collect(),
+            edited: false,
+            seal: None,
         }
+        .sealed()
     }
 
     pub(super) fn answers<'a, V: IntoIterator<Item = &'a Vote<'a>>>(

@@ -47,7 +47,7 @@ impl Key {
     pub fn parse(csv: impl AsRef<[u8]>) -> Result<Self, Error> {
         let (mut key, mut rows) = (Self::new(), 0);
         let roles = [Role::Task, Role::Label, Role::Fix];
-        Table::open(csv.as_ref(), &Columns::new().of_truth(), roles, 2)?.for_each(|row| {
+        Table::open(csv.as_ref(), &Columns::new().of_truth(), roles, 2)?.for_each_known(|row| {
             let [question, label, fix] = row.cells;
             rows += 1;
             if rows > super::MAX_RESPONSES {

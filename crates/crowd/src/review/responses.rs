@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::{Choice, MAX_RESPONSES, export};
 use crate::error::{Slips, quoted, repeated_answers};
-use crate::table::{Table, canonical, write_row};
+use crate::table::{Doubts, Table, canonical, write_row};
 use crate::{Columns, Error, Role, Warning};
 
 /// Workers' choices and fixes, with at most one from each worker to each question.
@@ -16,6 +16,7 @@ pub struct Responses {
     places: FxHashMap<(String, String), usize>,
     repeats: Slips,
     unsigned: Slips,
+    doubts: Doubts,
 }
 
 #[derive(Clone, Debug)]
@@ -86,7 +87,7 @@ impl Responses {
             })?;
         } else {
             let roles = [Role::Task, Role::Worker, Role::Label, Role::Fix];
-            Table::open(text.as_bytes(), columns, roles, 3)?.for_each(|row| {
+            Table::open(text.as_bytes(), columns, roles, 3)?.for_each(&mut self.doubts, |row| {
                 let [question, worker, label, fix] = row.cells;
                 if let Some(choice) =
                     parse_choice(label, fix).map_err(|problem| row.error(problem))?
@@ -124,7 +125,7 @@ impl Responses {
 
     pub(super) fn warnings(&self) -> impl Iterator<Item = Warning> {
         let unsigned = self.unsigned.warning("answers without a worker are counted under");
-        repeated_answers(&self.repeats).into_iter().chain(unsigned)
+        self.doubts.warnings().chain(repeated_answers(&self.repeats)).chain(unsigned)
     }
 }
 

@@ -2,6 +2,8 @@
 
 use std::cmp::Reverse;
 
+use csv::ByteRecord;
+
 use super::{clean, parser};
 use crate::error::quoted;
 use crate::{Error, Role};
@@ -130,7 +132,17 @@ pub(super) struct Header<const N: usize> {
     pub(super) rows: usize,
     pub(super) width: usize,
     pub(super) places: [Option<usize>; N],
+    /// The columns in which a platform says that an answer was turned down.
+    verdicts: Vec<(usize, Rejection)>,
     names: Option<[String; N]>,
+}
+
+#[derive(Clone, Copy)]
+enum Rejection {
+    /// The cell says "Rejected".
+    Status,
+    /// The cell has a reason, as in Mechanical Turk's review file.
+    Reason,
 }
 
 impl<const N: usize> Header<N> {
@@ -161,14 +173,25 @@ impl<const N: usize> Header<N> {
                 (Reverse((filled(cells).min(required), named)), *index)
             })
             .ok_or_else(|| Error::Invalid("the file is empty".into()))?;
+        Self::of(&cells, delimiter, index, columns, roles, required)
+    }
 
+    /// `cells` is the row at `index`.
+    fn of(
+        cells: &[String],
+        delimiter: u8,
+        index: usize,
+        columns: &Columns,
+        roles: [Role; N],
+        required: usize,
+    ) -> Result<Self, Error> {
         let mut places = [None; N];
         for (order, role) in roles.into_iter().enumerate() {
             let by_order = (columns.headerless && order < cells.len()).then_some(order);
-            let place = columns.place(role, &cells)?.or(by_order);
+            let place = columns.place(role, cells)?.or(by_order);
             let shared = places.iter().position(|earlier| earlier.is_some() && *earlier == place);
             let problem = match (place, shared) {
-                (None, _) if order < required => format!("the header has only {}", list(&cells)),
+                (None, _) if order < required => format!("the header has only {}", list(cells)),
                 (Some(place), Some(other)) => {
                     format!("{} already holds the {}", quoted(&cells[place]), roles[other])
                 }
@@ -183,7 +206,59 @@ impl<const N: usize> Header<N> {
             |place: Option<usize>| place.map(|place| cells[place].clone()).unwrap_or_default();
         let names = (!columns.headerless).then(|| places.map(name));
         let rows = index + usize::from(names.is_some());
-        Ok(Self { delimiter, rows, width: cells.len(), places, names })
+        let has = |name: &str| cells.iter().any(|cell| squash(cell) == name);
+        let others =
+            (0..cells.len()).filter(|&place| names.is_some() && !places.contains(&Some(place)));
+        let verdicts = others.filter_map(|place| match &*squash(&cells[place]) {
+            "assignmentstatus" | "status" => Some((place, Rejection::Status)),
+            "reject" if has("assignmentid") => Some((place, Rejection::Reason)),
+            _ => None,
+        });
+        Ok(Self {
+            delimiter,
+            rows,
+            width: cells.len(),
+            places,
+            verdicts: verdicts.collect(),
+            names,
+        })
+    }
+
+    /// The header of another file that was joined on, whose columns may be in another order.
+    pub(super) fn next(
+        &self,
+        record: &ByteRecord,
+        columns: &Columns,
+        roles: [Role; N],
+        required: usize,
+    ) -> Option<Result<Self, Error>> {
+        // Nearly every row of data has a digit, which spares it the search for names.
+        let mut own = self.places.iter().filter_map(|&place| record.get(place?));
+        if columns.headerless || own.any(|cell| cell.iter().any(u8::is_ascii_digit)) {
+            return None;
+        }
+        let cells: Vec<_> = record.iter().map(|cell| clean(cell).into_owned()).collect();
+        let is_named = |role: &Role| !columns.candidates(*role, &cells).is_empty();
+        let is_header = roles[..required].iter().all(is_named);
+        is_header.then(|| Self::of(&cells, self.delimiter, 0, columns, roles, required))
+    }
+
+    pub(super) fn is_rejected(&self, record: &ByteRecord) -> bool {
+        self.verdicts.iter().any(|&(place, rejection)| {
+            let cell = clean(record.get(place).unwrap_or_default());
+            match rejection {
+                Rejection::Status => cell.eq_ignore_ascii_case("rejected"),
+                Rejection::Reason => !cell.is_empty(),
+            }
+        })
+    }
+
+    /// Whether two stray quotes seem to have made one cell of several rows.
+    pub(super) fn has_swallowed_rows(&self, record: &ByteRecord) -> bool {
+        record.iter().any(|cell| {
+            let count = |wanted: u8| cell.iter().filter(|&&byte| byte == wanted).count();
+            count(b'\n') > 0 && count(self.delimiter) == count(b'\n') * (self.width - 1)
+        })
     }
 
     /// Files that were joined end to end have their header again.

@@ -1,25 +1,30 @@
 //! An app on a phone, as a [`Device`].
 
+use std::collections::HashMap;
 use std::fmt;
 use std::io::Write;
 use std::time::{Duration, Instant};
 
-use reenact_ui::{Key, Orientation, Screen};
+use reenact_ui::{Key, Orientation, Screen, StateId};
 
 use super::batch::{Reply, in_turn};
 use super::log::{CLOCK, Log};
-use super::look::{DUMP_FILE, LAST_CHANCE};
+use super::look::{DUMP_FILE, LAST_CHANCE, NUDGE};
 use super::open::{Claim, Facts, OWNER_FILE};
 use super::profiler::{self, Profiler};
 use super::settings::{AUTO_ROTATE, DATA, NIGHT, ROTATION, Settings, WIFI, each_permission};
 use super::shell::command;
 use super::{Shell, gestures, quote};
 use crate::android::package::Permissions;
-use crate::android::{Ended, cannot_keep_activities, would_not_end};
+use crate::android::{ANR_TIME, Ended, cannot_keep_activities, would_not_end};
 use crate::{App, Capability, Device, Error, Input, Observation};
 
 /// The longest that one command waits for a late crash.
 const LONGEST_WAIT: Duration = Duration::from_secs(10);
+/// The launcher's own flags, which return to a task that is already there.
+const RETURN: &str = "0x10200000";
+/// Those and `CLEAR_TASK`, since stopping an app leaves another app's picker on top of its task.
+const AFRESH: &str = "0x10208000";
 const TIME_FOR_A_KEY: Duration = Duration::from_millis(30);
 
 /// An app on a phone or an emulator. A step is two round trips: one to act, one to look.
@@ -42,9 +47,10 @@ pub struct AdbDevice {
     pub(super) keep_keyboard: bool,
     /// The last one seen, which says how much text a field holds.
     pub(super) screen: Screen,
-    /// Whether that one could not be dumped, because it never stops changing.
-    pub(super) restless: bool,
-    pub(super) landscape: bool,
+    /// The outlines of the screens that never stop changing, each with the app's count of windows.
+    pub(super) restless: HashMap<StateId, String>,
+    /// How the display is held, once it is.
+    pub(super) landscape: Option<bool>,
     pub(super) profiler: Option<Profiler>,
     pub(super) ended: Option<Ended>,
 }
@@ -75,26 +81,25 @@ impl AdbDevice {
         }
     }
 
-    /// The launcher's own intent, which also returns to a task that is already there.
-    fn launch(&self, new_process: bool) -> String {
+    fn launch(&self, flags: &str, new_process: bool) -> String {
         let component =
             format!("{}/{}", self.app.package(), self.app.launcher().unwrap_or_default());
         let intent = "-a android.intent.action.MAIN -c android.intent.category.LAUNCHER";
         let trace = self.profiler.filter(|_| new_process).map(Profiler::launch_options);
         let trace = trace.unwrap_or_default();
-        format!("am start -W{trace} {intent} -f 0x10200000 -n {}", quote(&component))
+        format!("am start -W{trace} {intent} -f {flags} -n {}", quote(&component))
     }
 
     fn rotate(&mut self, landscape: bool) -> String {
-        self.landscape = landscape;
-        let turns = if landscape == self.facts.wide { "0" } else { "1" };
-        in_turn([self.settings.set(AUTO_ROTATE, "0"), self.settings.set(ROTATION, turns)])
+        self.landscape = Some(landscape);
+        in_turn([self.settings.set(AUTO_ROTATE, "0"), self.hold_rotation()])
     }
 
     /// To follow a dump, which locks the rotation as it finds it: upright on most home screens,
-    /// and in any activity that holds its orientation.
+    /// and either way in an activity that holds its orientation.
     pub(super) fn hold_rotation(&mut self) -> String {
-        if self.landscape { self.rotate(true) } else { String::new() }
+        let Some(landscape) = self.landscape else { return String::new() };
+        self.settings.overwrite(ROTATION, if landscape == self.facts.wide { "0" } else { "1" })
     }
 
     fn network(&mut self, offline: bool) -> String {
@@ -134,7 +139,7 @@ impl AdbDevice {
                 cleared.said()
             )));
         }
-        let [started] = self.act([&self.launch(true)], Duration::ZERO)?;
+        let [started] = self.act([&self.launch(AFRESH, true)], Duration::ZERO)?;
         if let Some(refusal) = profiler::refusal(&started, &package) {
             return Err(refusal);
         }
@@ -212,7 +217,7 @@ impl AdbDevice {
         if clear_data && self.grant_permissions {
             scripts.push(each_permission("grant", &package, &self.permissions.wanted));
         }
-        scripts.extend([self.hold_rotation(), self.launch(true)]);
+        scripts.extend([self.hold_rotation(), self.launch(AFRESH, true)]);
         self.act([&in_turn(scripts)], Duration::ZERO).map(drop)
     }
 
@@ -250,7 +255,7 @@ impl AdbDevice {
     fn while_away(&mut self, script: &str) -> Result<Reply, Error> {
         let leave = format!("{}; uiautomator dump {DUMP_FILE}", gestures::key(Key::HOME));
         let rotation = self.hold_rotation();
-        let back = in_turn([rotation, self.launch(!script.is_empty())]);
+        let back = in_turn([rotation, self.launch(RETURN, !script.is_empty())]);
         let [_, reply, _] = self.act([&leave, script, &back], LONGEST_WAIT)?;
         Ok(reply)
     }
@@ -265,17 +270,24 @@ impl AdbDevice {
         Ok(())
     }
 
+    /// Runs `first`, and waits until the log has more to say of the app or the time is up.
+    pub(super) fn wait_for_log(&self, first: &str, time: Duration) -> Result<(), Error> {
+        let shell = self.shell.with_timeout(self.shell.timeout + 2 * time);
+        if !shell.run_script(&in_turn([first, &self.log.wait(time)]))?.errors().is_empty() {
+            // This shell cannot poll.
+            std::thread::sleep(time);
+        }
+        Ok(())
+    }
+
     fn wait_for_crash(&mut self, patience: Duration) -> Result<Observation, Error> {
         let mut left = patience;
+        let mut first = if patience >= ANR_TIME { NUDGE } else { "" };
         loop {
             let wait = left.min(LONGEST_WAIT);
             left -= wait;
             if !wait.is_zero() {
-                let shell = self.shell.with_timeout(self.shell.timeout + 2 * wait);
-                if !shell.run_script(&self.log.wait(wait))?.errors().is_empty() {
-                    // This shell cannot poll.
-                    std::thread::sleep(wait);
-                }
+                self.wait_for_log(std::mem::take(&mut first), wait)?;
             }
             let observation = self.look()?;
             if left.is_zero() || !observation.log().is_empty() {
@@ -338,7 +350,7 @@ impl Device for AdbDevice {
             let why = if cuts_link { ", which would cut its wireless adb link" } else { "" };
             return Err(Error::Refused(format!("{} cannot do {input:?}{why}", self.name)));
         }
-        self.guarded(|device| device.send(input).and_then(|()| device.look()))
+        self.guarded(|device| device.send(input).and_then(|()| device.look_after_step()))
     }
 
     fn observe(&mut self) -> Result<Observation, Error> {

@@ -56,6 +56,11 @@ fn explain(output: &Output) -> String {
         ("VERSION_DOWNGRADE", uninstall),
         ("NO_MATCHING_ABIS", "Build it for this device's processor"),
         ("OLDER_SDK", "Use a newer Android"),
+        (
+            "DEPRECATED_SDK_VERSION",
+            "It targets too old an Android. If you trust it, install it with \
+             `adb install --bypass-low-target-sdk-block`, and give --package in place of --apk",
+        ),
         ("MISSING_SPLIT", "Give each of its splits with --apk too"),
         ("NO_CERTIFICATES", "Sign it"),
         ("USER_RESTRICTED", "Switch on “Install via USB” in the developer options"),

@@ -100,6 +100,17 @@ impl Log {
     }
 }
 
+impl Shell {
+    /// The last error that the device's log has under this tag. Tools such as `uinput` report there
+    /// what they cannot read, and then exit 0.
+    pub fn last_logged_error(&self, tag: &str) -> Result<Option<String>, Error> {
+        let log =
+            self.run(&["logcat", "-d", "-v", "threadtime", "-s", &format!("{tag}:E")])?.text();
+        let own = log.lines().rfind(|line| line.contains(tag) && !line.contains("\tat "));
+        Ok(own.map(str::to_owned))
+    }
+}
+
 /// The process id of an ANR that came without a stack.
 fn hung_process(log: &str) -> Option<u32> {
     let (_, report) = log.split_once(": ANR in ").filter(|_| !log.contains("\"main\" "))?;
@@ -108,7 +119,7 @@ fn hung_process(log: &str) -> Option<u32> {
 
 /// Where the process hung. Only root may read `/data/anr`, but the drop box gets a copy.
 fn main_thread(shell: &Shell, pid: u32) -> Option<String> {
-    let read = "dumpsys dropbox --print data_app_anr";
+    let read = "dumpsys dropbox --print data_app_anr; dumpsys dropbox --print system_app_anr";
     let start = format!("----- pid {pid} at ");
     // The copy is made just after the report is logged.
     for script in [read.to_owned(), format!("sleep 1; {read}")] {

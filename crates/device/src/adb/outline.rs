@@ -1,10 +1,10 @@
-//! A screen from the `View Hierarchy` of `dumpsys activity top`, for when no dump can be had.
+//! A screen from the `View Hierarchy` of `dumpsys activity`, for when no dump can be had.
 //!
 //! A line reads `android.widget.Button{14fac8a VFED..C. ... 64,136-1472,328 #7f0c0076 app:id/go}`:
 //! the class, flags by position, bounds within the parent, and the id. It has no text, and
 //! neither dialogs nor how far a view has scrolled.
 
-use reenact_ui::{Flag, Point, Rect, Screen, View};
+use reenact_ui::{Flag, Point, Rect, Screen, View, Widget};
 
 const MAX_DEPTH: usize = 256;
 const MAX_VIEWS: usize = 20_000;
@@ -41,6 +41,34 @@ pub(super) fn outline(top: &str) -> Option<Screen> {
     Some(Screen::new([View::new("android.widget.FrameLayout", size)
         .package(package)
         .child(content)]))
+}
+
+/// The dump, with the bounds of the widgets that lie below its lower edge.
+///
+/// `uiautomator` cuts bounds to a display size that leaves out the system's bars, and so may end
+/// above a row of tabs. A widget that is cut away whole is found in the outline by its id.
+pub(super) fn uncut(dump: Screen, outline: &Screen) -> Screen {
+    let (cut, whole) = (dump.bounds(), outline.bounds());
+    if (cut.left, cut.top) != (whole.left, whole.top) || cut.bottom >= whole.bottom {
+        return dump;
+    }
+    let only = |screen: &Screen, id: &str| {
+        let mut same = screen.widgets().filter(|it| it.id() == id);
+        same.next().filter(|_| same.next().is_none()).map(Widget::bounds)
+    };
+    let lost = |widget: Widget<'_>| {
+        let is_lost = widget.bounds().is_empty() && widget.takes_touch();
+        let found =
+            is_lost.then(|| only(&dump, widget.id()).and(only(outline, widget.id()))).flatten();
+        found.filter(|it| it.top >= cut.bottom && it.bottom <= whole.bottom)
+    };
+    if dump.widgets().find_map(lost).is_none() {
+        return dump;
+    }
+    dump.map_bounds(|widget| match widget.parent() {
+        None => Rect { bottom: whole.bottom, ..widget.bounds() },
+        Some(_) => lost(widget).unwrap_or(widget.bounds()),
+    })
 }
 
 /// Hands each view that is indented at least this far to its parent.

@@ -38,6 +38,7 @@ pub(super) fn play(
     if shell.run(&["which", "uinput"])?.status() != 0 {
         return Err(refused("that takes the `uinput` tool of Android 12, or Appium"));
     }
+    let earlier = shell.last_logged_error("UINPUT")?;
     let mut tool = shell.spawn(&["uinput", "-"])?;
     // A tool that fails closes its input, and then its own words say more.
     let _ = tool.write(&commands);
@@ -45,5 +46,8 @@ pub(super) fn play(
     if output.status() != 0 {
         return Err(refused(&output.said()));
     }
-    Ok(())
+    match shell.last_logged_error("UINPUT")? {
+        Some(error) if earlier.as_ref() != Some(&error) => Err(refused(&error)),
+        _ => Ok(()),
+    }
 }

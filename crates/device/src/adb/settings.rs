@@ -30,6 +30,10 @@ pub(super) const ANIMATIONS: [&str; 3] = [
     "global:animator_duration_scale",
 ];
 
+/// With several SIMs the key ends in the number of the one for data, and the plain key may be stale.
+const MOBILE_DATA: &str = "on=$(settings get global mobile_data$(settings get global multi_sim_data_call)); \
+    [ \"$on\" != null ] && echo $on || settings get global mobile_data";
+
 #[derive(Default)]
 pub(super) struct Settings {
     api_level: u32,
@@ -46,7 +50,7 @@ impl Settings {
             NIGHT if api_level >= 29 => "cmd uimode night".to_owned(),
             // Before Android 8, only root may switch the network.
             WIFI if api_level >= 26 => "settings get global wifi_on".to_owned(),
-            DATA if api_level >= 26 => "settings get global mobile_data".to_owned(),
+            DATA if api_level >= 26 => MOBILE_DATA.to_owned(),
             NIGHT | WIFI | DATA => String::new(),
             _ => format!("settings get {}", key.replace(':', " ")),
         });
@@ -79,11 +83,17 @@ impl Settings {
     /// The script that sets it; empty where there is nothing to do.
     pub(super) fn set(&mut self, key: &str, value: &str) -> String {
         match self.found.get(key) {
-            Some(found) if found != value || self.changed.contains(key) => {
-                in_turn([self.note(key), assignment(key, value).unwrap_or_default()])
-            }
-            _ => String::new(),
+            Some(found) if found == value && !self.changed.contains(key) => String::new(),
+            _ => self.overwrite(key, value),
         }
+    }
+
+    /// The script that sets it, also where it was found with this value.
+    pub(super) fn overwrite(&mut self, key: &str, value: &str) -> String {
+        if !self.knows(key) {
+            return String::new();
+        }
+        in_turn([self.note(key), assignment(key, value).unwrap_or_default()])
     }
 
     /// The script that gives it the value that it was found with.

@@ -40,7 +40,14 @@ pub(crate) fn is_locked(dump: &str) -> bool {
     dump.split_whitespace().any(|word| signs.contains(&word))
 }
 
-/// One activity's part of `dumpsys activity top`.
+/// The words of the command for the views and fragments of each activity whose component holds `part`.
+///
+/// `dumpsys activity top` would ask every task's app, and wait for each frozen one.
+pub(crate) fn query(part: &str) -> [&str; 5] {
+    ["dumpsys", "-t", "3", "activity", part]
+}
+
+/// One activity's part of what that command prints.
 pub(crate) struct Top<'a> {
     pub(crate) class: String,
     pub(crate) text: &'a str,

@@ -12,9 +12,14 @@ pub(crate) fn error_dialog_button(screen: &Screen) -> Option<Point> {
 }
 
 pub(crate) fn is_lock_screen(screen: &Screen) -> bool {
-    screen
-        .widgets()
-        .any(|widget| widget.resource_id().starts_with("com.android.systemui:id/keyguard"))
+    let has = |starts: &[&str]| {
+        let mut ids = screen
+            .widgets()
+            .filter_map(|it| it.resource_id().strip_prefix("com.android.systemui:id/"));
+        ids.any(|id| starts.iter().any(|start| id.starts_with(start)))
+    };
+    // The notification shade shares its window with the lock screen.
+    has(&["keyguard"]) && !has(&["quick_qs_panel", "quick_settings_panel", "qs_panel"])
 }
 
 pub(crate) fn is_permission_dialog(screen: &Screen) -> bool {

@@ -73,6 +73,8 @@ impl Capabilities {
             ("appium:automationName", json!("UiAutomator2")),
             ("appium:autoLaunch", json!(false)),
             ("appium:disableWindowAnimation", json!(!options.keep_animations)),
+            // By default each read of a screen that ticks waits for ten seconds.
+            ("appium:settings[waitForIdleTimeout]", json!(500)),
             // Ends the session of a run that was killed.
             ("appium:newCommandTimeout", json!(300)),
         ];

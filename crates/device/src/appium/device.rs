@@ -10,12 +10,18 @@ use serde_json::json;
 use super::look::LOG_POLL;
 use super::session::{Session, optional};
 use super::settings::{self, Settings};
-use crate::android::{Ended, cannot_keep_activities};
+use crate::android::{ANR_TIME, Ended, cannot_keep_activities};
 use crate::{App, Capability, Device, Error, Input, Observation};
 
 /// A server that fails this many calls in a row has lost its phone, whatever it says.
 const MAX_GLITCHES: u32 = 8;
 const KILL_TRIES: usize = 4;
+/// How many activities of other apps may be left on top of the app's task.
+const MOST_LEFTOVERS: usize = 4;
+const LAUNCH_POLL: Duration = Duration::from_millis(250);
+const LAUNCH_POLLS: usize = 40;
+/// After so many, an app with no process is not starting.
+const PROCESS_POLLS: usize = 6;
 
 /// An app on a phone behind Appium.
 ///
@@ -78,9 +84,39 @@ impl AppiumDevice {
         self.session.log()?;
         (self.unread_log, self.crashed) = (Vec::new(), false);
         // An app that crashes at launch may fail the command too.
-        let started = self.on_app("activateApp");
+        let started = self.launch();
         let first = self.look()?;
-        if first.log().is_empty() { started.map(|_| first) } else { Ok(first) }
+        if first.log().is_empty() { started.map(|()| first) } else { Ok(first) }
+    }
+
+    /// Stopping an app leaves another app's picker on top of its task, and then a launch only
+    /// brings that back.
+    fn launch(&mut self) -> Result<(), Error> {
+        for _ in 0..MOST_LEFTOVERS {
+            if self.activate()? {
+                break;
+            }
+            self.session.press(Key::BACK)?;
+        }
+        Ok(())
+    }
+
+    /// Waits for the app, as the driver does not, and says whether it was started.
+    fn activate(&mut self) -> Result<bool, Error> {
+        let front = |session: &Session| optional(session.mobile("getCurrentPackage", json!({})));
+        let before = front(&self.session)?;
+        self.on_app("activateApp")?;
+        for poll in 0..LAUNCH_POLLS {
+            // 1 is not running, and 2 and 3 are in the background, as behind a permission prompt.
+            match optional(self.on_app("queryAppState"))?.and_then(|state| state.as_u64()) {
+                Some(1) if self.has_crash_waiting()? => break,
+                Some(1) if poll >= PROCESS_POLLS => return Ok(false),
+                Some(2 | 3) if front(&self.session)? != before => break,
+                Some(1..=3) => std::thread::sleep(LAUNCH_POLL),
+                _ => break,
+            }
+        }
+        Ok(true)
     }
 
     fn undo_changes(&mut self) -> Result<(), Error> {
@@ -124,7 +160,7 @@ impl AppiumDevice {
                     self.on_app("clearApp")?;
                     settings::change_permissions(session, package, "grant", &self.grants)?;
                 }
-                self.on_app("activateApp").map(drop)
+                self.launch()
             }
             Input::PutFile { from, to } => self.settings.put_file(session, from, to),
             Input::Rotate(to) => {
@@ -197,6 +233,9 @@ impl AppiumDevice {
 
     fn wait_for_crash(&mut self, patience: Duration) -> Result<Observation, Error> {
         let started = Instant::now();
+        if patience >= ANR_TIME {
+            self.nudge()?;
+        }
         while let Some(left) = patience.checked_sub(started.elapsed()) {
             std::thread::sleep(left.min(LOG_POLL));
             if self.has_crash_waiting()? {

@@ -2,19 +2,21 @@
 
 use std::time::Duration;
 
-use reenact_ui::Screen;
+use reenact_ui::{Key, Screen};
 use serde_json::json;
 
 use super::AppiumDevice;
 use super::open::unlock;
 use super::session::{Session, optional};
-use crate::android::activities::Top;
+use crate::android::activities::{self, Top};
 use crate::android::crashes::{CrashWatch, MAX_PAUSES, PAUSE};
 use crate::android::overlay;
 use crate::{Error, Observation};
 
-/// The driver waits for half a quiet second before each. A screen that never rests is taken as is.
+/// The driver waits up to half a second for quiet before each. A screen that never rests is taken as is.
 const MAX_READS: usize = 5;
+/// Android gives up on an input event that it has injected after this long.
+const INJECTION: Duration = Duration::from_secs(30);
 const MAX_UNREAD_LINES: usize = 500;
 pub(super) const LOG_POLL: Duration = Duration::from_millis(500);
 
@@ -38,8 +40,19 @@ impl AppiumDevice {
         self.with_activity(screen).map(Observation::new)
     }
 
-    fn settled_screen(&self) -> Result<Screen, Error> {
+    /// Android reports a hang only once an input event goes unanswered. Apps ignore this key.
+    pub(super) fn nudge(&mut self) -> Result<(), Error> {
+        self.session.timeout += INJECTION;
+        let pressed = optional(self.session.press(Key(0)));
+        self.session.timeout -= INJECTION;
+        pressed.map(drop)
+    }
+
+    fn settled_screen(&mut self) -> Result<Screen, Error> {
         let mut last = source(&self.session);
+        if last.as_ref().is_err_and(Error::is_recoverable) {
+            self.nudge()?;
+        }
         for _ in 1..MAX_READS {
             if last.as_ref().is_err_and(|error| !error.is_recoverable()) {
                 break;
@@ -68,8 +81,12 @@ impl AppiumDevice {
         if optional(shown)? != Some(json!(true)) {
             return Ok(false);
         }
+        // The driver's `hideKeyboard` would send Escape first, which may close a dialog.
+        self.session.press(Key::BACK)?;
+        optional(self.session.get("/source"))?;
         // If it does not close, trying at every step would press Back in the app.
-        self.keep_keyboard = optional(self.session.mobile("hideKeyboard", json!({})))?.is_none();
+        let shown = optional(self.session.mobile("isKeyboardShown", json!({})))?;
+        self.keep_keyboard = shown == Some(json!(true));
         Ok(true)
     }
 
@@ -85,11 +102,14 @@ impl AppiumDevice {
                 .insert_str(0, &own.map_or_else(|| ask("getCurrentPackage"), |it| Ok(it.into()))?);
         }
         let top = if self.has_shell {
-            self.session.shell("dumpsys", &["activity", "top"])?
+            let part = format!("{}/", self.app.package());
+            let [command, arguments @ ..] = activities::query(&part);
+            self.session.shell(command, &arguments)?
         } else {
             None
         };
         let top = top.as_deref().and_then(|top| Top::find(top, Some(&activity)));
+        let top = top.filter(|top| top.class == activity || top.text.contains("mResumed=true"));
         let fragments = top.map(|top| top.fragments()).unwrap_or_default();
         Ok(screen.with_activity(activity).with_fragments(fragments))
     }

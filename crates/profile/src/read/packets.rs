@@ -5,16 +5,16 @@ use nom::multi::length_data;
 use nom::number::streaming::{le_u8, le_u16, le_u24, le_u32, le_u64};
 
 use super::calls::Calls;
+use super::header::Header;
 use super::input::{Input, Parsed};
 use super::names::Names;
-use super::{Stop, text};
-use crate::Format;
+use super::{Stop, early_packets, text};
 use crate::format::packet;
 
 /// Three numbers of 64 bits in LEB128.
 const LONGEST_RECORD: usize = 30;
 
-enum Packet {
+pub(super) enum Packet {
     Declaration,
     /// Whose `len` bytes follow.
     Records {
@@ -25,8 +25,14 @@ enum Packet {
     Summary,
 }
 
-pub(super) fn read(input: &mut Input, format: Format, calls: &mut Calls) -> Result<(), Stop> {
+pub(super) fn read(input: &mut Input, header: &mut Header, calls: &mut Calls) -> Result<(), Stop> {
+    let format = header.format;
     loop {
+        if calls.names.declared_methods == 0 && early_packets::is_method(input.peek(8)?) {
+            // The header's time was in microseconds.
+            header.began = header.began.saturating_mul(1000);
+            return early_packets::read(input, format.has_two_clocks(), calls);
+        }
         match input.parse(|bytes| packet(bytes, &mut calls.names))? {
             Packet::Declaration => {}
             Packet::Records { thread, len } => {
@@ -38,7 +44,7 @@ pub(super) fn read(input: &mut Input, format: Format, calls: &mut Calls) -> Resu
     }
 }
 
-fn packet<'a>(bytes: &'a [u8], names: &mut Names) -> Parsed<'a, Packet> {
+pub(super) fn packet<'a>(bytes: &'a [u8], names: &mut Names) -> Parsed<'a, Packet> {
     let (rest, kind) = le_u8(bytes)?;
     match kind {
         packet::THREAD => {
@@ -93,7 +99,7 @@ fn records(
 
 /// The rest of the bytes, and the changes of the method word and of the first clock.
 #[inline(always)]
-fn record(bytes: &[u8], two_clocks: bool) -> Option<(&[u8], u64, u64)> {
+pub(super) fn record(bytes: &[u8], two_clocks: bool) -> Option<(&[u8], u64, u64)> {
     let (rest, word) = leb128(bytes)?;
     let unused = 64u32.saturating_sub(7 * (bytes.len() - rest.len()) as u32);
     let signed_word = ((word << unused) as i64 >> unused) as u64;

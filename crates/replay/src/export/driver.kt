@@ -81,12 +81,13 @@ abstract class AppTest(private val app: String) {
 
     private fun launch() {
         shell("am force-stop $app")
-        resume()
+        // The flag clears the task, since a stop leaves another app's picker on top of it.
+        resume("0x10208000")
     }
 
-    private fun resume() {
+    private fun resume(flags: String = "0x10200000") {
         val launcher = shell("cmd package resolve-activity --brief $app").lines().last()
-        shell("am start -W -a android.intent.action.MAIN -c android.intent.category.LAUNCHER -f 0x10200000 -n $launcher")
+        shell("am start -W -a android.intent.action.MAIN -c android.intent.category.LAUNCHER -f $flags -n $launcher")
     }
 
     private fun idOf(node: UiObject2) = node.resourceName.orEmpty().substringAfter(":id/")
@@ -235,7 +236,10 @@ abstract class AppTest(private val app: String) {
 
     fun offline(on: Boolean) {
         settle()
-        for ((radio, setting) in listOf("wifi" to "wifi_on", "data" to "mobile_data")) {
+        // With several SIMs, the key ends in the number of the one for data.
+        val ofSim = "mobile_data" + shell("settings get global multi_sim_data_call")
+        val data = if (shell("settings get global $ofSim") == "null") "mobile_data" else ofSim
+        for ((radio, setting) in listOf("wifi" to "wifi_on", "data" to data)) {
             undo += "svc $radio " + if (shell("settings get global $setting") == "0") "disable" else "enable"
             shell("svc $radio " + if (on) "disable" else "enable")
         }
@@ -267,7 +271,9 @@ abstract class AppTest(private val app: String) {
     }
 
     fun expectNoCrash() {
-        // The system takes five seconds or more to report an app that does not respond.
+        // The system reports an app that does not respond only once a key has waited for five seconds.
+        SystemClock.sleep(1000)
+        shell("input keyevent 0")
         repeat(8) {
             SystemClock.sleep(1000)
             settle()

@@ -5,6 +5,7 @@ APPIUM_CAPABILITIES adds capabilities as JSON; REENACT_CLEAR_DATA=1 clears the a
 """
 
 import base64
+import contextlib
 import json
 import os
 import re
@@ -24,6 +25,8 @@ from selenium.common.exceptions import WebDriverException
 Point = tuple[int, int]
 Edges = list[int]
 WAYS = {"up": (0, -1), "down": (0, 1), "left": (-1, 0), "right": (1, 0)}
+NOT_RUNNING, IN_FRONT = 1, 4
+BACK = 4
 
 
 class Missing(Exception):
@@ -116,6 +119,7 @@ class AppTest(unittest.TestCase):
                 raise LookupError(f"set {name}")
         options = UiAutomator2Options()
         options.load_capabilities({"appium:appPackage": self.package, "appium:noReset": True})
+        options.load_capabilities({"appium:settings[waitForIdleTimeout]": 500})
         options.load_capabilities(json.loads(os.environ.get("APPIUM_CAPABILITIES", "{}")))
         url = os.environ.get("APPIUM_URL", "http://127.0.0.1:4723")
         self.driver = webdriver.Remote(url, options=options)
@@ -142,7 +146,18 @@ class AppTest(unittest.TestCase):
         self.mobile("terminateApp", appId=self.package)
         if clear:
             self.mobile("clearApp", appId=self.package)
-        self.mobile("activateApp", appId=self.package)
+        # A stop leaves another app's picker on top of the task, and then the app does not start.
+        for _ in range(4):
+            self.mobile("activateApp", appId=self.package)
+            for _ in range(8):
+                if (state := self.mobile("queryAppState", appId=self.package)) == IN_FRONT:
+                    return
+                self.check_crash()
+                time.sleep(0.25)
+            if state != NOT_RUNNING:
+                return
+            self.mobile("pressKey", keycode=BACK)
+        raise RuntimeError(f"{self.package} does not start")
 
     def check_crash(self) -> None:
         self.log += "".join(entry["message"] + "\n" for entry in self.driver.get_log("logcat"))
@@ -153,9 +168,13 @@ class AppTest(unittest.TestCase):
             self.fail("\n".join(["The app crashed", *trace]))
 
     def expect_no_crash(self) -> None:
-        # The system takes five seconds or more to report an app that does not respond.
+        # The system reports an app that does not respond only once a key has waited five seconds.
+        time.sleep(1)
+        self.mobile("pressKey", keycode=0)
         for _ in range(8):
-            self.look()
+            with contextlib.suppress(WebDriverException):
+                self.look()
+            self.check_crash()
             time.sleep(1)
         self.look()
 
@@ -273,7 +292,7 @@ class AppTest(unittest.TestCase):
             "replaceElementValue", elementId=self.driver.switch_to.active_element.id, text=text
         )
         if self.mobile("isKeyboardShown"):
-            self.mobile("hideKeyboard")
+            self.mobile("pressKey", keycode=BACK)
 
     def pick(self, value: str, widget: Widget) -> None:
         self.type_text(value, widget)

@@ -35,7 +35,20 @@ check_crash() { [ "$(crashes)" -le "$earlier" ] || quit 1 "$(log)
 The app crashed after $current"; }
 
 # Waits for the screen to settle, and reads it.
-look() { screen=$(phone "rm -f $dump; uiautomator dump $dump >/dev/null; cat $dump" 2>/dev/null); }
+# A dump locks the rotation as it finds the display, so that is set again.
+look() {
+  screen=$(phone "rm -f $dump; uiautomator dump $dump >/dev/null; settings put system user_rotation $rotation; cat $dump" 2>/dev/null)
+}
+
+# The system reports an app that does not respond only once a key has waited for five seconds.
+await_crash() {
+  phone 'input keyevent 0 >/dev/null 2>&1 & sleep 1' || quit 3 'the device is gone'
+  for _ in 1 2 3 4 5 6 7 8 9 10; do
+    check_crash
+    phone sleep 1 || quit 3 'the device is gone'
+  done
+  check_crash
+}
 
 # Prints "left top right bottom x y characters" of the widget that fits the name=value arguments.
 search() {
@@ -208,7 +221,8 @@ type_text() {
 landscape() {
   look
   put system accelerometer_rotation 0
-  put system user_rotation "$([ "$1" = on ] && echo 1 || echo 0)"
+  rotation=$([ "$1" = on ] && echo 1 || echo 0)
+  phone settings put system user_rotation "$rotation"
 }
 
 dark_mode() {
@@ -224,13 +238,16 @@ offline() {
   esac
   look
   [ "$(phone settings get global wifi_on)" = 0 ] && later 'svc wifi disable' || later 'svc wifi enable'
-  [ "$(phone settings get global mobile_data)" = 0 ] && later 'svc data disable' || later 'svc data enable'
+  # With several SIMs, the key ends in the number of the one for data.
+  data=$(phone 'settings get global mobile_data$(settings get global multi_sim_data_call)')
+  [ "$data" != null ] || data=$(phone settings get global mobile_data)
+  [ "$data" = 0 ] && later 'svc data disable' || later 'svc data enable'
   state=$([ "$1" = on ] && echo disable || echo enable)
   phone "svc wifi $state && svc data $state"
 }
 
 start() { ! phone am start -W "$@" 2>&1 | grep '^Error' >&2; }
-resume() { start -a android.intent.action.MAIN -c android.intent.category.LAUNCHER -f 0x10200000 -n "$(quote "$launcher")"; }
+resume() { start -a android.intent.action.MAIN -c android.intent.category.LAUNCHER -f "${1:-0x10200000}" -n "$(quote "$launcher")"; }
 leave() { press 3; look; }
 background() { leave; resume; }
 process_death() { leave; phone "am kill $package; sleep 1; am kill $package"; resume; }
@@ -244,7 +261,8 @@ deny_permissions() {
   resume
 }
 
-launch() { phone am force-stop "$package"; resume || quit 3 "cannot start $package"; }
+# The flag clears the task, since a stop leaves another app's picker on top of it.
+launch() { phone am force-stop "$package"; resume 0x10208000 || quit 3 "cannot start $package"; }
 
 relaunch() {
   look
@@ -275,6 +293,9 @@ main() {
   earlier=$(crashes)
   trap 'phone "$undo rm -f $dump" >/dev/null' EXIT
   trap 'exit 130' HUP INT TERM
+  rotation=$(phone settings get system user_rotation)
+  case $rotation in [1-3]) ;; *) rotation=0 ;; esac
+  put system user_rotation "$rotation"
   [ "${REENACT_CLEAR_DATA:-}" != 1 ] || phone pm clear "$package" >/dev/null || quit 3 'cannot clear the data'
   launch
   if ! set_up; then
@@ -282,11 +303,7 @@ main() {
     echo 'The app seems to have kept the effect of the set-up.'
     launch
   fi
-  steps || { check_crash; quit 2 "Could not do $current"; }
-  # The system takes five seconds or more to report an app that does not respond.
-  for _ in 1 2 3 4 5 6 7 8; do
-    phone sleep 1 || quit 3 'the device is gone'
-    check_crash
-  done
+  steps || { await_crash; quit 2 "Could not do $current"; }
+  await_crash
   echo 'No crash.'
 }

@@ -2,6 +2,7 @@
 
 use std::cell::RefCell;
 
+use reenact_crash::Kind;
 use reenact_ui::{Action, Direction, Key, Orientation, Step};
 
 use super::target::{self, Extras, Target};
@@ -17,6 +18,14 @@ const RETURN: &str = "- launchApp: { stopApp: false, permissions: {} }";
 
 /// Starts the comment from which the script is read back, with all that the commands leave out.
 pub(crate) const SCRIPT_COMMENT: &str = "# reenact: ";
+
+/// Starts the label of each block that is no step, and that a reader passes over.
+pub(crate) const HELPER_LABEL: &str = "reenact: ";
+
+const CRASH_DIALOG: &str = r#"{ id: "android:id/aerr_.*" }"#;
+const HOME_SCREEN: &str = r#"{ id: ".*(launcher|home).*:id/(workspace|hotseat)" }"#;
+const BROWSER: &str = r#"{ id: "(com.android.chrome|org.chromium.*|org.mozilla.*):id/.*" }"#;
+const KEYBOARD: &str = r#"{ id: ".*(inputmethod|honeyboard|swiftkey).*:id/.*" }"#;
 
 pub(crate) const KEYS: [(Key, &str); 12] = [
     (Key::BACK, "Back"),
@@ -50,6 +59,7 @@ pub(super) fn flow(script: &Script) -> Result<String, Refusal> {
         all.filter_map(crate::secrets::secret_of).map(Secrets::variable).collect();
     let flags: String = names.iter().map(|name| format!(" -e {name}=\"${name}\"")).collect();
     let mut flow = format!("# {}\n# Run: maestro test{flags} flow.yaml\n", purpose(script));
+    flow += &preparations(script);
     flow += &format!("appId: {}\n---\n{LAUNCH}\n", quoted(script.package(), ""));
     let first =
         script.set_up().first().filter(|it| it.action().needs_widget() && it.else_skip().is_none());
@@ -66,7 +76,66 @@ pub(super) fn flow(script: &Script) -> Result<String, Refusal> {
         false => c.to_string(),
     };
     let stored: String = script.to_line().chars().map(escape).collect();
-    Ok(format!("{flow}{}{SCRIPT_COMMENT}{stored}\n", indented(&steps, "")))
+    Ok(format!("{flow}{}{}\n{SCRIPT_COMMENT}{stored}\n", indented(&steps, ""), ending(script)))
+}
+
+/// Comments on what Maestro cannot set up itself.
+fn preparations(script: &Script) -> String {
+    let has = |wanted: fn(&Action) -> bool| {
+        script.set_up().iter().chain(script.steps()).any(|step| wanted(step.action()))
+    };
+    let mut text =
+        "# From Android 9, a first crash may show no dialog and go unseen. So first run:\n\
+        #   adb shell settings put global show_first_crash_dialog 1\n"
+            .to_owned();
+    if has(|action| matches!(action, Action::OpenLink { url } if is_web(url))) {
+        text += "# From Android 12, a web link opens the app only if it is verified, or after:\n";
+        let package = script.package();
+        text += &format!(
+            "#   adb shell pm set-app-links-user-selection --user 0 --package {package} true all\n"
+        );
+    }
+    if has(|action| matches!(action, Action::DarkMode { .. })) {
+        text += "# setDarkMode needs a Maestro that is later than 2.8.0.\n";
+    }
+    text
+}
+
+/// Maestro cannot read the log, so a crash is known by its dialog, or by the home screen.
+fn ending(script: &Script) -> String {
+    let mut commands = Vec::new();
+    if script.crash().is_some_and(|crash| crash.kind() == Kind::Anr) {
+        // A hang is reported only once a key goes unanswered.
+        commands.push("pressKey: Remote Media Stop".to_owned());
+    }
+    commands.push(format!(
+        "extendedWaitUntil: {{ visible: {CRASH_DIALOG}, timeout: 10000, optional: true }}"
+    ));
+    commands.push(format!("assertNotVisible: {CRASH_DIALOG}"));
+    let last = script.steps().last().map(Step::action);
+    if !matches!(last, Some(Action::Key { key: Key::BACK | Key::HOME } | Action::EdgeSwipe { .. }))
+    {
+        commands.push(format!("assertNotVisible: {HOME_SCREEN}"));
+    }
+    let commands: String = commands.iter().flat_map(|line| ["\n      - ", line]).collect();
+    format!(
+        "- runFlow:\n    label: \"{HELPER_LABEL}the app has not crashed\"\n    commands:{commands}"
+    )
+}
+
+fn helper(label: &str, fields: &str) -> String {
+    format!("- runFlow: {{ label: \"{HELPER_LABEL}{label}\", {fields} }}")
+}
+
+/// `eraseText` only deletes backwards, so what followed the tapped point takes more taps.
+fn erasing() -> Vec<String> {
+    let round = "{ tapOn: { focused: true, optional: true } }, { eraseText: 200 }";
+    let rest = helper("erase the rest", &format!("commands: [{round}, {round}]"));
+    vec!["- eraseText: 200".to_owned(), rest]
+}
+
+fn is_web(url: &str) -> bool {
+    url.get(..4).is_some_and(|start| start.eq_ignore_ascii_case("http"))
 }
 
 /// An optional step opens a block, which the steps that depend on it continue.
@@ -139,11 +208,13 @@ fn commands(step: &Step) -> Lines {
             };
             let mut lines = match Target::of(step) {
                 Some(target) if target.or_focused && text != "\"\"" => Vec::new(),
-                Some(target) if target.or_focused => vec!["- eraseText: 200".to_owned()],
-                _ => vec![touch("tapOn", step)?, "- eraseText: 200".to_owned()],
+                Some(target) if target.or_focused => erasing(),
+                _ => [vec![touch("tapOn", step)?], erasing()].concat(),
             };
             lines.extend((text != "\"\"").then(|| format!("- inputText: {text}")));
-            lines.push("- hideKeyboard".to_owned());
+            // With no keyboard up, `hideKeyboard` is a plain Back.
+            let if_shown = format!("when: {{ visible: {KEYBOARD} }}, commands: [hideKeyboard]");
+            lines.push(helper("close the keyboard", &if_shown));
             Ok(lines)
         }
         Action::Key { key } => {
@@ -161,6 +232,13 @@ fn commands(step: &Step) -> Lines {
         Action::DenyPermissions => {
             lines(&[LEAVE, "- launchApp: { stopApp: false, permissions: { all: deny } }"])
         }
+        Action::OpenLink { url } if is_web(url) => lines(&[
+            &format!("- openLink: {{ link: {}, autoVerify: true }}", literal(url)?),
+            &helper(
+                "the app took the link",
+                &format!("commands: [{{ assertNotVisible: {BROWSER} }}]"),
+            ),
+        ]),
         Action::OpenLink { url } => lines(&[&format!("- openLink: {}", literal(url)?)]),
         _ => Err(UNKNOWN_ACTION.to_owned()),
     }
@@ -191,15 +269,23 @@ fn selector(target: &Target) -> Result<String, String> {
     }
     let text = |label: &str| format!("text: {}", quoted(&regex(label), ""));
     let id = format!("id: {}", quoted(&regex(&target.id), ""));
-    // A label may lie on a child of the widget with the id, so the two are never asked together.
-    let own = match (target.id.is_empty(), target.label.is_empty()) {
-        (true, true) => return Err("it cannot find a widget by its class".to_owned()),
-        (false, no_label) if no_label || target.unique_id => id,
-        _ => text(&target.label),
-    };
-    // Its relations cannot say "in the same row", but twins can be counted.
     let has_twins = !target.near.is_empty() || target.label.is_empty() && target.index > 0;
-    Ok(if has_twins && !target.unique_id { format!("{own}, index: {}", target.index) } else { own })
+    // A label may lie on a child of the widget with the id, so the two are never asked together.
+    Ok(match (target.id.is_empty(), target.label.is_empty()) {
+        (true, true) => return Err("it cannot find a widget by its class".to_owned()),
+        (false, _) if target.unique_id => id,
+        // Our index counts widgets of one id, and Maestro's counts whatever the selector matches.
+        (false, _) if has_twins => format!("{id}, index: {}", target.index),
+        (false, true) => id,
+        _ if has_twins => {
+            format!(
+                "{}, childOf: {{ containsChild: {{ {} }} }}",
+                text(&target.label),
+                text(&target.near)
+            )
+        }
+        _ => text(&target.label),
+    })
 }
 
 /// With the brace escaped too, no `${` is left for JavaScript.

@@ -1,5 +1,7 @@
 //! Monkey scripts. Nothing can be escaped, and a keyword counts anywhere in a line.
 
+use std::cell::Cell;
+
 use reenact_device::Input;
 use reenact_ui::{Action, Key, Orientation, Point, Step};
 
@@ -39,6 +41,14 @@ const WAIT: &str = "UserWait(1500)";
 const SELECT_ALL: [&str; 2] =
     ["DispatchKey(-1,-1,0,29,0,4096,-1,0)", "DispatchKey(-1,-1,1,29,0,4096,-1,0)"];
 
+/// The system reports an app that does not respond only once a key has waited for five seconds.
+const AWAIT_CRASH: [&str; 3] =
+    ["DispatchKey(-1,-1,0,0,0,0,-1,0)", "DispatchKey(-1,-1,1,0,0,0,-1,0)", "UserWait(8000)"];
+/// Monkey itself exits 0 after a crash in a script.
+const RUN: &str = "adb shell monkey -v -f /data/local/tmp/script.monkey 1 2>&1 | \
+    awk '{ print } /CRASH|NOT RESPONDING/ { bad = 1 } /Monkey finished/ { end = 1 } END { exit bad || !end }'";
+const MOVES: i64 = 10;
+
 pub(super) fn script(script: &Script) -> Result<String, Refusal> {
     let package = script.package();
     let launch = script.launcher().map(|class| {
@@ -48,8 +58,10 @@ pub(super) fn script(script: &Script) -> Result<String, Refusal> {
     });
     let launch =
         launch.transpose().map_err(|why| Format::Monkey.refuse(format!("the launch: {why}")))?;
+    let number = Cell::new(0);
     let [set_up, steps] = Format::Monkey.translate(script, |step, _| {
-        Ok([commands(step, launch.as_deref())?, vec![WAIT.to_owned()]].concat())
+        number.set(number.get() + 1);
+        Ok([commands(step, number.get(), launch.as_deref())?, vec![WAIT.to_owned()]].concat())
     })?;
     let lines: Vec<_> = launch
         .iter()
@@ -57,6 +69,7 @@ pub(super) fn script(script: &Script) -> Result<String, Refusal> {
         .chain(["UserWait(3000)".into()])
         .chain(set_up)
         .chain(steps)
+        .chain(AWAIT_CRASH.map(str::to_owned))
         .collect();
     let start = match launch {
         Some(_) => String::new(),
@@ -65,14 +78,14 @@ pub(super) fn script(script: &Script) -> Result<String, Refusal> {
         ),
     };
     Ok(format!(
-        "{start}# Push this file, then: adb shell monkey -f /data/local/tmp/script.monkey 1\n\
+        "{start}# Push this file, then run this, which fails on a crash:\n# {RUN}\n\
          type= raw events\ncount= {}\nspeed= 1.0\nstart data >>\n{}",
         lines.len(),
         indented(&lines, "")
     ))
 }
 
-fn commands(step: &Step, launch: Option<&str>) -> Lines {
+fn commands(step: &Step, number: u32, launch: Option<&str>) -> Lines {
     let tap = |held: &str| point(step).map(|Point { x, y }| format!("Tap({x},{y}{held})"));
     let press = |key: Key| match key {
         Key::DELETE => "DispatchPress(KEYCODE_DEL)".to_owned(),
@@ -98,14 +111,14 @@ fn commands(step: &Step, launch: Option<&str>) -> Lines {
         Action::Wait { millis } => vec![format!("UserWait({millis})")],
         Action::Pick { value } => {
             let field = Step::at(Action::type_text(value), step.bounds().ok_or("it needs pixels")?);
-            [commands(&field, launch)?, vec![press(Key::TAB)]].concat()
+            [commands(&field, number, launch)?, vec![press(Key::TAB)]].concat()
         }
         Action::Scroll { .. }
         | Action::Swipe { .. }
         | Action::EdgeSwipe { .. }
         | Action::Slide { .. } => {
             let [from, to] = target::ends(step)?;
-            vec![format!("Drag({},{},{},{},30)", from.x, from.y, to.x, to.y)]
+            drag(from, to, number)
         }
         Action::Pinch { .. } => {
             let Some(Input::Pinch { from, to }) = Input::for_step(step) else {
@@ -125,6 +138,19 @@ fn commands(step: &Step, launch: Option<&str>) -> Lines {
         }
         _ => return Err(UNKNOWN_ACTION.to_owned()),
     })
+}
+
+/// Over half a second, as in a replay. `Drag` has no pauses, and so flings.
+///
+/// Events with the same first time are one touch, and are given the time at which they are sent.
+fn drag(from: Point, to: Point, touch: u32) -> Vec<String> {
+    let event = |action: u8, moves: i64| {
+        let between = |a: i32, b: i32| i64::from(a) + (i64::from(b) - i64::from(a)) * moves / MOVES;
+        let (x, y) = (between(from.x, to.x), between(from.y, to.y));
+        format!("DispatchPointer({touch},{touch},{action},{x},{y},1,0,0,1,1,0,0)")
+    };
+    let moves = (1..=MOVES).flat_map(|moves| ["UserWait(50)".to_owned(), event(2, moves)]);
+    [event(0, 0)].into_iter().chain(moves).chain([event(1, MOVES)]).collect()
 }
 
 fn check_argument(text: &str) -> Result<(), String> {

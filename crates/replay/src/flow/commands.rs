@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 
 use super::yaml::Node;
 use super::{Problem, Reader};
-use crate::export::MAESTRO_KEYS;
+use crate::export::{HELPER_LABEL, MAESTRO_KEYS};
 
 /// How long Maestro looks for a widget that must be there.
 const LOOK_MILLIS: u32 = 17_000;
@@ -192,6 +192,11 @@ impl Reader {
     }
 
     fn run_flow(&mut self, node: &Node) -> Result<(), Problem> {
+        // A replay sees a crash, and clears a field, by itself.
+        if node.get("label").and_then(Node::as_text).is_some_and(|it| it.starts_with(HELPER_LABEL))
+        {
+            return Ok(());
+        }
         let Some(when) = node.get("when") else { return self.body(node, "file commands env") };
         when.allow("visible notVisible platform")?;
         let platform = when.get("platform").map(Node::text).transpose()?;

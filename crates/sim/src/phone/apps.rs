@@ -4,9 +4,10 @@ use reenact_device::{Capability, Input};
 
 use super::call::{Answer, Failure};
 use super::handset::{Handset, Life, PERMISSION};
-use super::{apk, profiler, toybox};
+use super::{Fault, apk, profiler, toybox};
 
 const SCAN_FILE: &str = "android.intent.action.MEDIA_SCANNER_SCAN_FILE";
+const CLEAR_TASK: u32 = 0x8000;
 const OTHER_PACKAGES: [&str; 3] = ["android", "com.android.launcher3", "com.android.systemui"];
 
 pub(super) fn am(handset: &mut Handset, arguments: &[&str]) -> Answer {
@@ -49,7 +50,14 @@ fn start(handset: &mut Handset, intent: &[&str]) -> Answer {
             "-n" => component = words.next(),
             "-d" => url = words.next(),
             "-p" => package = words.next(),
-            "-a" | "-c" | "-f" => _ = words.next(),
+            "-f" => {
+                let flags = words.next().and_then(|flags| flags.strip_prefix("0x"));
+                let flags = flags.and_then(|flags| u32::from_str_radix(flags, 16).ok());
+                if flags.ok_or(Failure::Unknown)? & CLEAR_TASK != 0 {
+                    handset.leftover = None;
+                }
+            }
+            "-a" | "-c" => _ = words.next(),
             _ if word.starts_with('-') => return Err(Failure::Unknown),
             _ if word.contains('/') => component = Some(word),
             _ => package = Some(word),
@@ -98,6 +106,9 @@ pub(super) fn monkey(handset: &mut Handset, arguments: &[&str]) -> Answer {
         return Err(Failure::Unknown);
     }
     handset.launch();
+    if handset.faults.contains(&Fault::SlowLaunch) {
+        handset.starting = 3;
+    }
     Ok("Events injected: 1\n".to_owned())
 }
 
@@ -127,6 +138,7 @@ pub(super) fn pm(handset: &mut Handset, arguments: &[&str]) -> Answer {
         ["resolve-activity", "--brief", ..] => "No activity found\n".to_owned(),
         ["clear", package] if package == own => {
             handset.leave(Life::Stopped);
+            handset.leftover = None;
             handset.grant(true);
             "Success\n".to_owned()
         }

@@ -1,14 +1,36 @@
 //! `dumpsys`, in the shapes of an old and a new Android.
 
+use std::time::Duration;
+
+use reenact_ui::{Flag, Screen, Widget};
+
 use super::apk::url_parts;
 use super::apps::component;
 use super::call::{Answer, Failure};
 use super::handset::{Handset, PERMISSION};
+use super::{Fault, timing};
 
-pub(super) fn run(handset: &Handset, arguments: &[&str]) -> Answer {
+pub(super) fn run(handset: &mut Handset, arguments: &[&str]) -> Answer {
+    let (limit, arguments) = match arguments {
+        ["-t", seconds, rest @ ..] => {
+            (Duration::from_secs(seconds.parse().map_err(|_| Failure::Unknown)?), rest)
+        }
+        all => (timing::DUMPSYS, all),
+    };
     Ok(match *arguments {
         ["activity", "activities"] => activities(handset),
-        ["activity", "top"] => top(handset),
+        ["activity", "top"] => {
+            // It asks the top activity of every task, and waits for each.
+            if handset.faults.contains(&Fault::FrozenApps) {
+                handset.spend(limit.min(2 * timing::FROZEN_APP));
+            }
+            top(handset, true)
+        }
+        // Any other word picks the activities whose component holds it.
+        ["activity", part] if front(handset).is_some_and(|it| it.1.contains(part)) => {
+            top(handset, false)
+        }
+        ["activity", part] => format!("Bad activity command, or no activities match: {part}\n"),
         ["window"] | ["window", "policy" | "windows" | "displays"] => window(handset),
         ["input_method"] => format!(
             "Current Input Method Manager state:\n  mShowRequested={0} mInputShown={0}\n\n\
@@ -72,7 +94,7 @@ fn window(handset: &Handset) -> String {
     )
 }
 
-fn top(handset: &Handset) -> String {
+fn top(handset: &Handset, with_others: bool) -> String {
     let Some((package, component)) = front(handset) else { return String::new() };
     let old = handset.api_level < 29;
     let (mut active, mut added) = (String::new(), String::new());
@@ -96,6 +118,8 @@ fn top(handset: &Handset) -> String {
             " ",
         ),
     };
+    let others = if with_others { others } else { "" };
+    let views = views(&handset.screen());
     format!(
         "{others}TASK {package} id=75
   ACTIVITY {component} 53d1401 pid=4211
@@ -103,13 +127,38 @@ fn top(handset: &Handset) -> String {
       mResumed=true mStopped=false mFinished=false
       Added Fragments:
         #0: ReportFragment{{7e41abb #0 androidx.lifecycle.LifecycleDispatcher.report_fragment_tag}}
-    Local FragmentActivity ba78f44 State:
+    View Hierarchy:
+{views}    Local FragmentActivity ba78f44 State:
       mCreated=true{space}mResumed=true mStopped=false
     Active Fragments:
 {active}    Added Fragments:
 {added}    FragmentManager misc state:
       mCurState=7 mStateSaved=false mDestroyed=false\n"
     )
+}
+
+/// Each view with its flags, its bounds within its parent, and its id.
+fn views(screen: &Screen) -> String {
+    let line = |widget: Widget<'_>| {
+        let flag = |flag, letter| if widget.is(flag) { letter } else { '.' };
+        let shown = if widget.is(Flag::Visible) { 'V' } else { 'G' };
+        let enabled = flag(Flag::Enabled, 'E');
+        let (click, long_click) = (flag(Flag::Clickable, 'C'), flag(Flag::LongClickable, 'L'));
+        let (own, parent) =
+            (widget.bounds(), widget.parent().map(Widget::bounds).unwrap_or_default());
+        let [left, right] = [own.left, own.right].map(|x| x.saturating_sub(parent.left));
+        let [top, bottom] = [own.top, own.bottom].map(|y| y.saturating_sub(parent.top));
+        let id = if widget.id().is_empty() {
+            String::new()
+        } else {
+            format!(" #7f0a0001 app:id/{}", widget.id())
+        };
+        let (indent, class) = ("  ".repeat(widget.ancestors().count()), widget.class());
+        format!(
+            "      {indent}{class}{{1f {shown}.{enabled}D..{click}{long_click}. ........ {left},{top}-{right},{bottom}{id}}}\n"
+        )
+    };
+    screen.widgets().map(line).collect()
 }
 
 fn package(handset: &Handset) -> String {

@@ -9,6 +9,7 @@ use reenact_ui::{Flag, Orientation, Point, Rect, Screen, View};
 use super::Fault;
 use super::input::Touch;
 use super::logcat::Entry;
+use super::timing::Hang;
 use crate::launcher::home_screen;
 
 /// The app's one runtime permission, if the device inside can have it taken away.
@@ -35,7 +36,17 @@ pub(super) struct Handset {
     /// Where the app's method trace goes.
     pub(super) trace_file: Option<String>,
     pub(super) log: Vec<Entry>,
-    skipped_time: Duration,
+    /// Time that has passed on its clock alone.
+    pub(super) spent: Duration,
+    /// So that no two crashes share a millisecond, however fast they come here.
+    logged: Duration,
+    pub(super) hang: Option<Hang>,
+    /// Another app's screen, which outlives the app in its task.
+    pub(super) leftover: Option<Screen>,
+    /// How many more looks show the home screen, while the app starts.
+    pub(super) starting: u32,
+    /// How long the session waits for a screen to rest.
+    pub(super) idle_timeout: Duration,
     pub(super) session: Option<String>,
     /// How much of the log the session has been given.
     pub(super) log_sent: usize,
@@ -85,7 +96,12 @@ impl Handset {
             files: BTreeMap::new(),
             trace_file: None,
             log: Vec::new(),
-            skipped_time: Duration::ZERO,
+            spent: Duration::ZERO,
+            logged: Duration::ZERO,
+            hang: None,
+            leftover: None,
+            starting: 0,
+            idle_timeout: Duration::ZERO,
             session: None,
             log_sent: 0,
             turned: false,
@@ -118,8 +134,7 @@ impl Handset {
             || self.setting("system/accelerometer_rotation") == "0"
                 && matches!(self.setting("system/user_rotation"), "1" | "3");
         let dark = self.setting("uimode/night") == "yes";
-        let offline =
-            ["global/wifi_on", "global/mobile_data"].iter().all(|it| self.setting(it) == "0");
+        let offline = ["global/wifi_on", &self.data_key()].iter().all(|it| self.setting(it) == "0");
         let turn = if landscape { Orientation::Landscape } else { Orientation::Portrait };
         let inputs = [Input::Rotate(turn), Input::DarkMode(dark), Input::Offline(offline)];
         for (place, wanted) in [landscape, dark, offline].into_iter().enumerate() {
@@ -131,8 +146,17 @@ impl Handset {
         }
     }
 
-    /// Starts the app, or brings it back.
+    /// With several SIMs, each has a key of its own.
+    pub(super) fn data_key(&self) -> String {
+        let subscription = self.settings.get("global/multi_sim_data_call");
+        format!("global/mobile_data{}", subscription.map_or("", String::as_str))
+    }
+
+    /// Starts the app, or brings its task back.
     pub(super) fn launch(&mut self) {
+        if self.leftover.is_some() {
+            return;
+        }
         match std::mem::replace(&mut self.life, Life::Front) {
             Life::Front => {}
             Life::Away(input) => self.perform(&input),
@@ -150,14 +174,22 @@ impl Handset {
         match life {
             // The runtime ends the trace before an exception ends the process.
             Life::Crashed => self.stop_profiler(),
-            Life::Stopped => self.trace_file = None,
+            Life::Stopped => {
+                self.trace_file = None;
+                // A force-stop finishes the app's activities, but none that lies above them.
+                let is_foreign = |it: &str| it != self.package() && !it.contains("launcher");
+                if self.life == Life::Front && self.shown.package().is_some_and(is_foreign) {
+                    self.leftover = Some(self.shown.clone());
+                }
+            }
             Life::Front | Life::Away(_) => {}
         }
+        self.hang = None;
         (self.life, self.focus, self.keyboard) = (life, None, false);
     }
 
     pub(super) fn perform(&mut self, input: &Input) {
-        if self.life == Life::Front && !self.is_locked() {
+        if self.life == Life::Front && !self.is_locked() && self.hang.is_none() {
             let observation = self.device.perform(input);
             self.show(observation);
         }
@@ -174,8 +206,8 @@ impl Handset {
     }
 
     pub(super) fn pass_time(&mut self, time: Duration) {
-        self.skipped_time += time;
-        if self.touch.is_none() && self.life == Life::Front {
+        self.spend(time);
+        if self.touch.is_none() && self.life == Life::Front && self.hang.is_none() {
             let observation = self.device.linger(time);
             self.show(observation);
         }
@@ -188,7 +220,8 @@ impl Handset {
                     (self.focus, self.keyboard) = (None, false);
                 }
                 (self.shown, self.read) = (observation.screen().clone(), false);
-                if !observation.log().is_empty() {
+                self.hang = Hang::of(observation.log());
+                if !observation.log().is_empty() && self.hang.is_none() {
                     self.log_lines(observation.log());
                     self.leave(Life::Crashed);
                 }
@@ -214,8 +247,9 @@ impl Handset {
             return Screen::new([window("android").child(wait)]);
         }
         match self.life {
+            _ if self.starting > 0 => home_screen(),
             Life::Front | Life::Crashed => self.shown.clone(),
-            Life::Stopped | Life::Away(_) => home_screen(),
+            Life::Stopped | Life::Away(_) => self.leftover.clone().unwrap_or_else(home_screen),
         }
     }
 
@@ -240,12 +274,11 @@ impl Handset {
     }
 
     pub(super) fn now(&self) -> Duration {
-        SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default() + self.skipped_time
+        SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default() + self.spent + self.logged
     }
 
     pub(super) fn log_lines(&mut self, lines: &str) {
-        // No two crashes share a millisecond, however fast they come here.
-        self.skipped_time += Duration::from_millis(1);
+        self.logged += Duration::from_millis(1);
         let entries = Entry::parse_all(lines, self.now(), self.package());
         self.log.extend(entries);
     }

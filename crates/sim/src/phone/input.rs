@@ -6,9 +6,9 @@
 use reenact_device::{Capability, Input};
 use reenact_ui::{Action, Flag, Key, Point};
 
-use super::Fault;
 use super::call::{Answer, Failure};
 use super::handset::{Handset, Life};
+use super::{Fault, timing};
 
 const FORWARD_DELETE: Key = Key(112);
 const MOVE_END: Key = Key(123);
@@ -26,6 +26,7 @@ pub(super) fn run(handset: &mut Handset, arguments: &[&str]) -> Answer {
                       have the INJECT_EVENTS permission.";
         return Err(Failure::Exit(255, denial.to_owned()));
     }
+    handset.spend(timing::INPUT);
     let number = |text: &str| text.parse::<f32>().map(|it| it as i32).map_err(|_| Failure::Unknown);
     let point = |x, y| Ok(Point::new(number(x)?, number(y)?));
     let sources = [["touchscreen"], ["keyboard"]];
@@ -86,6 +87,9 @@ impl Handset {
     fn reaches_app(&mut self, at: Point) -> bool {
         self.finish_touch();
         self.count_input();
+        if self.holds_up_input() {
+            return false;
+        }
         if self.faults.contains(&Fault::ErrorDialog) {
             if self.screen().offers().iter().any(|offer| offer.point() == at) {
                 self.mend(Fault::ErrorDialog);
@@ -100,12 +104,16 @@ impl Handset {
         match key {
             Key::DELETE if editing => return self.edit(|field| _ = field.pop()),
             MOVE_END | FORWARD_DELETE if editing => return,
-            Key(0) | WAKE_UP => return,
+            WAKE_UP => return,
             _ => self.finish_touch(),
+        }
+        if key != Key::HOME && self.holds_up_input() || key == Key(0) {
+            return;
         }
         self.count_input();
         match key {
             Key::BACK if self.keyboard => self.keyboard = false,
+            Key::BACK if self.leftover.is_some() => self.leftover = None,
             Key::HOME if self.life == Life::Front => self.leave(Life::Away(Input::Background)),
             _ => self.perform(&Input::Key(key)),
         }

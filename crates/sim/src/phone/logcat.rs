@@ -75,6 +75,14 @@ fn calendar(time: Duration) -> String {
     format!("{month:02}-{day:02} {hour:02}:{minute:02}:{second:02}.{:03}", time.subsec_millis())
 }
 
+/// The `log` command.
+pub(super) fn write(call: &Call<'_>, arguments: &[&str]) -> Answer {
+    let ["-p", level, "-t", tag, message] = arguments else { return Err(Failure::Unknown) };
+    let level = level.to_uppercase();
+    call.handset().log_lines(&format!("01-01 00:00:00.000 900 900 {level} {tag}: {message}"));
+    Ok(String::new())
+}
+
 pub(super) fn run(call: &mut Call<'_>, arguments: &[&str]) -> Answer {
     if arguments.contains(&"-c") {
         call.handset().log.clear();

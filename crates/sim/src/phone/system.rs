@@ -1,10 +1,14 @@
 //! The commands for settings, properties and the display.
 
 use reenact_device::Capability;
+use reenact_ui::Rect;
 
 use super::call::{Answer, Call, Failure};
 use super::handset::Handset;
-use super::{Fault, apps};
+use super::{Fault, apps, timing};
+
+/// The last row of pixels in a dump that is cut.
+const CUT: i32 = 1790;
 
 pub(super) fn getprop(handset: &Handset, arguments: &[&str]) -> Answer {
     let level = handset.api_level.to_string();
@@ -54,8 +58,8 @@ pub(super) fn svc(handset: &mut Handset, arguments: &[&str]) -> Answer {
     if handset.api_level < 26 {
         return Err(Failure::Exit(137, "Killed".to_owned()));
     }
-    let key = if radio == "wifi" { "global/wifi_on" } else { "global/mobile_data" };
-    handset.set(key, if state == "enable" { "1" } else { "0" });
+    let key = if radio == "wifi" { "global/wifi_on".to_owned() } else { handset.data_key() };
+    handset.set(&key, if state == "enable" { "1" } else { "0" });
     Ok(String::new())
 }
 
@@ -87,15 +91,30 @@ pub(super) fn uiautomator(handset: &mut Handset, arguments: &[&str]) -> Answer {
         ["dump", path] => path,
         _ => return Err(Failure::Unknown),
     };
-    if let Some(left) = handset.fail_dump() {
-        let errors =
-            ["could not get idle state.", "null root node returned by UiTestAutomationBridge."];
-        return Err(Failure::Exit(0, format!("ERROR: {}", errors[left as usize % 2])));
+    let ticks = handset.faults.contains(&Fault::Ticking);
+    handset.spend(timing::DUMPER + if ticks { timing::NEVER_QUIET } else { timing::QUIET });
+    if handset.fail_dump() {
+        return Err(Failure::Exit(137, "Killed".to_owned()));
     }
-    let screen = handset.dump().to_dumped();
+    if ticks {
+        return Err(Failure::Exit(0, "ERROR: could not get idle state.".to_owned()));
+    }
+    if handset.hang.is_some() {
+        let error = "ERROR: null root node returned by UiTestAutomationBridge.";
+        return Err(Failure::Exit(0, error.to_owned()));
+    }
+    let mut screen = handset.dump().to_dumped();
     // It leaves a locked rotation as it finds the display, not as it was set.
-    if handset.setting("system/accelerometer_rotation") == "0" && screen.rotation() == 0 {
-        handset.settings.insert("system/user_rotation".to_owned(), "0".to_owned());
+    if handset.setting("system/accelerometer_rotation") == "0" {
+        handset.settings.insert("system/user_rotation".to_owned(), screen.rotation().to_string());
+    }
+    if handset.faults.contains(&Fault::CutDumps) {
+        let display = Rect::new(0, 0, i32::MAX, CUT);
+        screen = screen.map_bounds(|widget| {
+            Some(widget.bounds().intersection(display))
+                .filter(|it| !it.is_empty())
+                .unwrap_or_default()
+        });
     }
     let xml = screen.to_xml();
     let done = format!("UI hierchary dumped to: {path}\n");
@@ -115,13 +134,13 @@ impl Handset {
         releases[self.api_level as usize - 24]
     }
 
-    /// If this dump is to fail, how many more will.
-    pub(super) fn fail_dump(&mut self) -> Option<u32> {
+    /// Whether this dump is to fail.
+    pub(super) fn fail_dump(&mut self) -> bool {
         self.faults.retain(|fault| *fault != Fault::FailedDumps(0));
-        self.faults.iter_mut().find_map(|fault| {
-            let Fault::FailedDumps(left) = fault else { return None };
+        self.faults.iter_mut().any(|fault| {
+            let Fault::FailedDumps(left) = fault else { return false };
             *left -= 1;
-            Some(*left)
+            true
         })
     }
 }

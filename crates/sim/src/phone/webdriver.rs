@@ -1,12 +1,14 @@
 //! The phone as Appium's UiAutomator2 driver shows it. As there, most commands are shell commands.
 
+use std::time::Duration;
+
 use base64::prelude::{BASE64_STANDARD, Engine};
 use reenact_device::Input;
 use reenact_ui::{Key, Point, Screen};
 use serde_json::{Value, json};
 
-use super::handset::{Handset, PERMISSION};
-use super::{Fault, Shared, dumpsys, services};
+use super::handset::{Handset, Life, PERMISSION};
+use super::{Fault, Shared, dumpsys, services, timing};
 
 pub(super) struct Failure {
     pub(super) status: u16,
@@ -63,6 +65,8 @@ fn new_session(shared: &Shared, wanted: &Value) -> Answer {
         let clear = format!("pm clear {}", handset.package());
         handset.scripts.push(clear);
     }
+    let idle_timeout = wanted["appium:settings[waitForIdleTimeout]"].as_u64();
+    handset.idle_timeout = idle_timeout.map_or(timing::NEVER_QUIET, Duration::from_millis);
     let id = format!("stand-in-{}", handset.now().as_micros());
     (handset.session, handset.log_sent) = (Some(id.clone()), 0);
     let mut granted = json!({
@@ -83,10 +87,7 @@ fn standard(handset: &mut Handset, method: &str, path: &[&str], body: &Value) ->
         handset.finish_touch();
     }
     Ok(match (method, path) {
-        ("GET", ["source"]) if handset.fail_dump().is_some() => {
-            return fail("unknown error", "Timed out waiting for the root AccessibilityNodeInfo");
-        }
-        ("GET", ["source"]) => json!(page_source(&handset.dump().to_dumped())),
+        ("GET", ["source"]) => return source(handset),
         ("GET", ["screenshot"]) => match handset.device.screenshot() {
             Ok(Some(picture)) => json!(BASE64_STANDARD.encode(picture)),
             _ => return fail("unable to capture screen", "Failed to capture a screenshot"),
@@ -113,6 +114,31 @@ fn standard(handset: &mut Handset, method: &str, path: &[&str], body: &Value) ->
             return fail("unknown command", "The requested resource could not be found");
         }
     })
+}
+
+fn source(handset: &mut Handset) -> Answer {
+    if handset.faults.contains(&Fault::Ticking) {
+        handset.spend(handset.idle_timeout);
+    }
+    if handset.hang.is_some() {
+        handset.spend(timing::NEVER_QUIET);
+    }
+    if handset.fail_dump() || handset.hang.is_some() {
+        return fail("unknown error", "Timed out waiting for the root AccessibilityNodeInfo");
+    }
+    let screen = handset.dump();
+    handset.starting = handset.starting.saturating_sub(1);
+    Ok(json!(page_source(&screen.to_dumped())))
+}
+
+/// As the driver counts: 1 for not running, 3 for in the background and 4 for in front.
+fn app_state(handset: &mut Handset) -> u8 {
+    handset.starting = handset.starting.saturating_sub(1);
+    match handset.life {
+        Life::Front if handset.screen().package() == Some(handset.package()) => 4,
+        Life::Front | Life::Away(Input::Background) => 3,
+        _ => 1,
+    }
 }
 
 /// One finger that comes down once or twice, or two that come down once.
@@ -179,6 +205,7 @@ fn mobile(shared: &Shared, name: &str, arguments: &Value) -> Answer {
         }
         "getCurrentPackage" => Ok(json!(front.map(|(package, _)| package))),
         "getCurrentActivity" => Ok(json!(front.map(|(_, activity)| activity))),
+        "queryAppState" => Ok(json!(app_state(&mut shared.handset()))),
         "isAppInstalled" => Ok(json!(app == own)),
         "listApps" => Ok(json!({&own: {"packageName": own}})),
         "installApp" | "installMultipleApks" => {
@@ -196,7 +223,8 @@ fn mobile(shared: &Shared, name: &str, arguments: &Value) -> Answer {
         "pressKey" => done(format!("input keyevent {}", arguments["keycode"])),
         "isKeyboardShown" => Ok(json!(shared.handset().keyboard)),
         "hideKeyboard" if !shared.handset().keyboard => Ok(json!(false)),
-        "hideKeyboard" => sh(format!("input keyevent {}", Key::BACK.0)).map(|_| json!(true)),
+        // Escape comes first, and may reach the app.
+        "hideKeyboard" => sh(format!("input keyevent 111 {}", Key::BACK.0)).map(|_| json!(true)),
         "isLocked" => Ok(json!(shared.handset().is_locked())),
         "unlock" => done("wm dismiss-keyguard".to_owned()),
         "getUiMode" => {
@@ -240,7 +268,7 @@ fn mobile(shared: &Shared, name: &str, arguments: &Value) -> Answer {
 }
 
 fn connectivity(handset: &Handset) -> Answer {
-    match ["global/wifi_on", "global/mobile_data"].map(|key| handset.setting(key)) {
+    match ["global/wifi_on", &handset.data_key()].map(|key| handset.setting(key)) {
         ["null", _] => fail("unknown error", "The device has no radios"),
         [wifi, data] => Ok(json!({"wifi": wifi != "0", "data": data != "0"})),
     }

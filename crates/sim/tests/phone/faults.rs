@@ -129,7 +129,7 @@ fn a_dump_that_keeps_failing_is_a_glitch(route: Route) {
     let mut device = bench.open(&options());
     let first = device.restart().expect("a restart");
     bench.phone.inject(Fault::FailedDumps(4));
-    assert_says(device.perform(&MENU), Error::Glitch, "never stops changing");
+    assert_says(device.perform(&MENU), Error::Glitch, "`uiautomator` died");
     assert_ne!(device.observe().expect("a look"), first);
     bench.phone.inject(Fault::NoInput);
     assert_says(device.perform(&MENU), Error::Unavailable, "Security settings");
@@ -183,28 +183,6 @@ fn an_anr_gets_its_stack_from_the_drop_box() {
     let seen = device.observe().unwrap();
     let end = format!("PID: 77\n----- pid 77 at 10:22 -----\nCmd line: app\n{STACK}");
     assert!(seen.log().ends_with(&end), "{}", seen.log());
-}
-
-#[test]
-fn a_screen_that_never_rests_is_read_from_its_outline() {
-    let phone = Phone::new(Demo::new())
-        .with_command(&["uiautomator"], |call| {
-            call.print_error("ERROR: could not get idle state.\n");
-            0
-        })
-        .with_command(&["dumpsys", "activity", "top"], |call| {
-            call.print("  ACTIVITY org.example.splitter/.Player 1 pid=2\n    View Hierarchy:\n");
-            call.print(
-                "      android.widget.Button{4 VFED..C.. ... 0,0-200,80 #7f02 app:id/play}\n",
-            );
-            0
-        });
-    let bench = Bench::new(Route::Direct, phone);
-    let mut device = bench.open(&options());
-    assert_eq!(device.restart().unwrap().screen().offers().len(), 1);
-    let before = bench.phone.scripts().len();
-    assert_eq!(device.perform(&MENU).unwrap().screen().package(), Some(demo::PACKAGE));
-    assert_eq!(bench.phone.scripts().len() - before, 2);
 }
 
 #[test]

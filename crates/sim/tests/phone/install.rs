@@ -74,3 +74,17 @@ fn what_cannot_be_installed_says_why_and_uninstalls_nothing() {
     }
     assert!(!bench.phone.scripts().concat().contains("uninstall"));
 }
+
+#[test]
+fn an_app_for_too_old_an_android_gets_its_remedy() {
+    let folder = tempfile::tempdir().unwrap();
+    let phone = Phone::new(Demo::new()).with_command(&["pm", "install"], |call| {
+        call.print_error(
+            "Failure [INSTALL_FAILED_DEPRECATED_SDK_VERSION: App package must target]",
+        );
+        1
+    });
+    let (bench, old) = (Bench::new(Route::Direct, phone), apk(folder.path(), "z.apk", ""));
+    let refusal = AdbDevice::open(bench.shell(), &Options::new().with_apk(old)).unwrap_err();
+    assert!(refusal.to_string().contains("--bypass-low-target-sdk-block"));
+}

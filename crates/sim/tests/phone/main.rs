@@ -1,5 +1,6 @@
 //! The adb and Appium back ends against the stand-in phone.
 
+mod android_rules;
 mod appium;
 mod conformance;
 mod driving;

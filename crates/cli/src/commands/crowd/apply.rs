@@ -53,6 +53,7 @@ impl Arguments {
         let decisions = Decisions::parse(input::read(&self.decisions, Decisions::MAX_BYTES)?);
         let decisions = decisions.with_context(|| input::name(&self.decisions))?;
         let mut report = Report::default();
+        let _turn = self.oracle.as_ref().map(files::Turn::wait);
         let oracle = self.oracle.as_ref().map(Oracle::load).transpose()?;
         if oracle.is_none() && decisions.as_slice().iter().any(|it| it.kind == Kind::Claim) {
             bail!("these decisions are about an oracle's invariants; name its file with --oracle");

@@ -1,10 +1,11 @@
 //! `crowd grade`
 
 use std::io::{self, Write};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
+use anyhow::Context;
 use reenact::crowd::Share;
-use reenact::crowd::review::{Choice, Decision, Grades, WorkerGrade};
+use reenact::crowd::review::{Choice, Decision, Decisions, Grades, WorkerGrade};
 use reenact::files;
 use serde_json::json;
 
@@ -49,10 +50,14 @@ impl Arguments {
         let (batch, responses, grading) = self.review.read()?;
         let grading =
             grading.with_method(self.method.with(self.threshold)).with_threshold(self.threshold);
-        let grades = grading.with_stopping(self.stopping.stopping()?).grade(&batch, &responses)?;
+        let mut grades =
+            grading.with_stopping(self.stopping.stopping()?).grade(&batch, &responses)?;
         grades.warnings.iter().for_each(|warning| output.warn(warning));
 
-        grades.decisions.save(&path)?;
+        let kept = save_over_earlier(&mut grades.decisions, &path)?;
+        if kept > 0 {
+            output.note(format_args!("Decisions that were edited by hand, and are kept: {kept}."));
+        }
         if let Some(export) = &self.export {
             files::write_with(export, |file| responses.write_csv(file))?;
         }
@@ -74,6 +79,19 @@ impl Arguments {
         })?;
         Ok(Answer::Yes)
     }
+}
+
+/// Counts the decisions that a person had edited there.
+fn save_over_earlier(decisions: &mut Decisions, path: &Path) -> anyhow::Result<usize> {
+    let _turn = files::Turn::wait(path);
+    let mut kept = 0;
+    if path.metadata().is_ok_and(|file| file.is_file() && file.len() > 0) {
+        let refusal =
+            || format!("{} is in the way: mend it, or give another --out", path.display());
+        kept = decisions.keep_edits(&Decisions::load(path).with_context(refusal)?);
+    }
+    decisions.save(path)?;
+    Ok(kept)
 }
 
 fn describe(decision: &Decision, out: &mut dyn Write) -> io::Result<()> {

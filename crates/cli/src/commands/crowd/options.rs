@@ -1,6 +1,7 @@
 //! Flags and inputs that several `crowd` commands share.
 
 use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
 
 use anyhow::{Context, anyhow, bail};
 use reenact::crowd::review::{Batch, Grading, Key, Price, Responses};
@@ -93,6 +94,8 @@ pub(super) struct Votes {
     /// CSV of tasks and their true labels, used only to report the accuracy
     #[arg(long, value_name = "FILE")]
     truth: Option<PathBuf>,
+    #[arg(skip)]
+    true_labels: OnceLock<Vec<(String, String)>>,
     #[command(flatten)]
     columns: ColumnFlags,
 }
@@ -116,6 +119,9 @@ impl Votes {
         }
         let answers = builder.build();
         answers.warnings().iter().for_each(|warning| output.warn(warning));
+        for warning in answers.truth_warnings(self.truth()?.unwrap_or_default()) {
+            output.warn(warning);
+        }
         if answers.is_empty() {
             let names: Vec<_> = self.files.iter().map(|path| input::name(path)).collect();
             bail!("there are no answers in {}", names.join(", "));
@@ -128,13 +134,21 @@ impl Votes {
         &self,
     ) -> anyhow::Result<impl Fn(&reenact::crowd::Consensus<'_>) -> anyhow::Result<Option<f64>>>
     {
-        let truth = self.truth.as_deref().map(labels).transpose()?;
+        let truth = self.truth()?;
         Ok(move |consensus: &reenact::crowd::Consensus<'_>| {
-            let accuracy = truth.as_ref().map(|truth| consensus.accuracy(truth));
+            let accuracy = truth.map(|truth| consensus.accuracy(truth));
             accuracy
                 .map(|it| it.context("--truth names no task that was answered and is not gold"))
                 .transpose()
         })
+    }
+
+    /// It is read once, since it may be standard input.
+    fn truth(&self) -> anyhow::Result<Option<&[(String, String)]>> {
+        if let (Some(path), None) = (&self.truth, self.true_labels.get()) {
+            let _ = self.true_labels.set(labels(path)?);
+        }
+        Ok(self.true_labels.get().map(Vec::as_slice))
     }
 
     pub(super) fn inputs(&self) -> impl Iterator<Item = &PathBuf> {

@@ -63,19 +63,15 @@ impl Check {
                     writeln!(text, "  {new} of its {all} screens are too new to judge.")?;
                 }
             }
-            writeln!(text, "{}", tally(judgements.iter()))
+            writeln!(text, "{}", tally(judgements.iter().map(Judgement::verdict)))
         })?;
-        Ok(answer(judgements.iter()))
+        let any_fails = judgements.iter().any(|judged| judged.verdict() == Verdict::Fail);
+        Ok(if any_fails { Answer::No } else { Answer::Yes })
     }
 }
 
-pub(super) fn tally<'a>(judgements: impl Iterator<Item = &'a Judgement> + Clone) -> String {
-    let count = |verdict| judgements.clone().filter(|judged| judged.verdict() == verdict).count();
+pub(super) fn tally(verdicts: impl Iterator<Item = Verdict> + Clone) -> String {
+    let count = |verdict| verdicts.clone().filter(|it| *it == verdict).count();
     let [pass, fail, unknown] = [Verdict::Pass, Verdict::Fail, Verdict::Unknown].map(count);
     format!("{pass} pass, {fail} fail, {unknown} unknown.")
-}
-
-pub(super) fn answer<'a>(mut judgements: impl Iterator<Item = &'a Judgement>) -> Answer {
-    let any_fails = judgements.any(|judged| judged.verdict() == Verdict::Fail);
-    if any_fails { Answer::No } else { Answer::Yes }
 }

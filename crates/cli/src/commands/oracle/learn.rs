@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::Context;
+use reenact::files::{self, Turn};
 use reenact::oracle::{Invariant, Learner, Method, Oracle, Source};
 use serde_json::json;
 
@@ -29,17 +30,23 @@ pub(crate) struct Learn {
 
 impl Learn {
     pub(super) fn run(self, output: &Output) -> anyhow::Result<Answer> {
-        let earlier = earlier(&self.out)?;
+        check_out(&self.out)?;
         let method = if self.method == "paper" { Method::Paper } else { Method::Default };
         let mut learner = Learner::for_method(method);
         learner.add_all(&Source::find_all(&self.runs)?)?;
-        finish(&learner, earlier.as_ref(), &self.out, output)?;
+        finish(&learner, &self.out, output)?;
         Ok(Answer::Yes)
     }
 }
 
+/// Fails before the work if its result could not be kept. Says whether an oracle is there.
+pub(super) fn check_out(out: &Path) -> anyhow::Result<bool> {
+    files::check_writable(out)?;
+    Ok(earlier(out)?.is_some())
+}
+
 /// The oracle that is about to be replaced. Any other file is left alone.
-pub(super) fn earlier(out: &Path) -> anyhow::Result<Option<Oracle>> {
+fn earlier(out: &Path) -> anyhow::Result<Option<Oracle>> {
     if !out.metadata().is_ok_and(|file| file.len() > 0) {
         return Ok(None);
     }
@@ -47,15 +54,14 @@ pub(super) fn earlier(out: &Path) -> anyhow::Result<Option<Oracle>> {
     Oracle::load(out).map(Some).with_context(refusal)
 }
 
-pub(super) fn finish(
-    learner: &Learner,
-    earlier: Option<&Oracle>,
-    out: &Path,
-    output: &Output,
-) -> anyhow::Result<()> {
+pub(super) fn finish(learner: &Learner, out: &Path, output: &Output) -> anyhow::Result<()> {
     let mut oracle = learner.oracle()?;
-    let kept = earlier.map_or(0, |earlier| oracle.keep_reviews(earlier));
+    // It is read only now, since someone may have muted more during the work.
+    let turn = Turn::wait(out);
+    let kept = earlier(out)?.map_or(0, |earlier| oracle.keep_reviews(&earlier));
     oracle.save(out)?;
+    drop(turn);
+    let dormant = oracle.dormant().len();
     let (invariants, states, runs) =
         (oracle.invariants().len(), oracle.states().len(), oracle.runs());
     if runs < FEW_RUNS {
@@ -63,12 +69,19 @@ pub(super) fn finish(
     }
     let out = out.display().to_string();
     let result = json!({
-        "invariants": invariants, "states": states, "runs": runs, "reviews_kept": kept, "oracle": out,
+        "invariants": invariants, "states": states, "runs": runs, "reviews_kept": kept,
+        "reviews_dormant": dormant, "oracle": out,
     });
     output.result(&result, |text| {
         writeln!(text, "Learned {invariants} invariants over {states} states from {runs} runs.")?;
         if kept > 0 {
             writeln!(text, "Kept the status of {kept} from the earlier oracle.")?;
+        }
+        if dormant > 0 {
+            writeln!(
+                text,
+                "{dormant} that were reviewed are not among them. Their status is kept."
+            )?;
         }
         writeln!(text, "Oracle: {out}")
     })?;
@@ -89,6 +102,7 @@ pub(crate) struct Revise {
 
 impl Revise {
     pub(super) fn run(self, output: &Output) -> anyhow::Result<Answer> {
+        let _turn = Turn::wait(&self.oracle);
         let (mut oracle, mut refuted) = (Oracle::load(&self.oracle)?, Vec::new());
         for source in Source::find_all(&self.runs)? {
             refuted.extend(oracle.revise(&source.load()?));

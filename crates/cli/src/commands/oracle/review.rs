@@ -29,13 +29,17 @@ impl Show {
             texts.iter().any(|text| text.to_lowercase().contains(&wanted))
         };
         let shown: Vec<_> = oracle.invariants().iter().filter(matches).collect();
+        let dormant: Vec<_> = oracle.dormant().iter().filter(matches).collect();
         let fields = |one: &&Invariant| {
             json!({
                 "id": one.id(), "words": one.words(), "kind": one.kind(), "state": one.state(),
                 "status": one.status(), "support": one.support(),
             })
         };
-        let result = json!({"invariants": shown.iter().map(fields).collect::<Vec<_>>()});
+        let result = json!({
+            "invariants": shown.iter().map(fields).collect::<Vec<_>>(),
+            "dormant": dormant.iter().map(fields).collect::<Vec<_>>(),
+        });
         output.result(&result, |text| {
             for one in &shown {
                 let status = match one.status() {
@@ -43,6 +47,9 @@ impl Show {
                     status => format!("[{status}] "),
                 };
                 writeln!(text, "{}  {status}{} ({})", one.id(), one.words(), one.support())?;
+            }
+            for one in &dormant {
+                writeln!(text, "{}  [{}, dormant] {}", one.id(), one.status(), one.words())?;
             }
             let (all, runs) = (oracle.invariants().len(), oracle.runs());
             writeln!(text, "{} of {all} invariants, from {runs} runs.", shown.len())
@@ -68,6 +75,7 @@ pub(crate) struct Mute {
 
 impl Mute {
     pub(super) fn run(self, output: &Output) -> anyhow::Result<Answer> {
+        let _turn = reenact::files::Turn::wait(&self.oracle);
         let mut oracle = Oracle::load(&self.oracle)?;
         let status = if self.undo { Status::Learned } else { Status::Muted };
         self.ids.iter().try_for_each(|id| oracle.set_status(id, status))?;

@@ -1,11 +1,11 @@
 //! The flags of a search, and what they become before it starts.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::time::Duration;
 
 use reenact::apk::{Apk, Reader};
 use reenact::crash::Crash;
-use reenact::device::{Capability, Device};
+use reenact::device::Device;
 use reenact::explore::{Budget, Reproducer};
 use reenact::{Folder, Pipeline, connect, installed};
 
@@ -21,56 +21,57 @@ use crate::output::Output;
 pub(super) struct SearchFlags {
     /// The R8 or ProGuard mapping of the build
     #[arg(long, value_name = "FILE")]
-    mapping: Option<PathBuf>,
+    pub(super) mapping: Option<PathBuf>,
     /// A TOML file with a set-up script, inputs, secrets and widgets never to touch
     #[arg(long, value_name = "FILE")]
-    config: Option<PathBuf>,
+    pub(super) config: Option<PathBuf>,
     /// Also enter the app through the links that its manifest declares
     #[arg(long)]
-    deep_links: bool,
+    pub(super) deep_links: bool,
     /// Do not read the app's code for hints
     #[arg(long)]
-    no_map: bool,
+    pub(super) no_map: bool,
     /// A scenario library: its best candidates are replayed first, and the result joins it
     #[arg(long, value_name = "DIR")]
-    library: Option<PathBuf>,
+    pub(super) library: Option<PathBuf>,
     /// The most scenarios to replay before searching
     #[arg(long, value_name = "N", default_value_t = 3, requires = "library")]
-    candidates: usize,
+    pub(super) candidates: usize,
     #[command(flatten)]
-    scorer: ScorerFlags,
+    pub(super) scorer: ScorerFlags,
     /// Trace a debuggable app's methods to guide the search; auto does with --library and on sim:demo
     #[arg(long, value_name = "WHEN", default_value = "auto")]
-    trace_methods: When,
+    pub(super) trace_methods: When,
     /// default, paper, random, systematic or weighted
     #[arg(long, value_name = "NAME", default_value = "default")]
-    strategy: String,
+    pub(super) strategy: String,
     /// The seed of the search's random choices
     #[arg(long, value_name = "N", default_value_t = 0)]
-    seed: u64,
+    pub(super) seed: u64,
     /// The most that the search may cost: 1 for an action, 3 for a restart
     #[arg(long, value_name = "N")]
-    max_actions: Option<u64>,
+    pub(super) max_actions: Option<u64>,
     /// The longest that the search for one crash may take, as in 90s or 1h30m
     #[arg(long, value_name = "TIME", default_value = "30m", value_parser = humantime::parse_duration)]
-    timeout: Duration,
+    pub(super) timeout: Duration,
     /// How often the steps are replayed before they are believed
     #[arg(long, value_name = "N", default_value_t = 3, value_parser = clap::value_parser!(u32).range(1..))]
-    replays: u32,
+    pub(super) replays: u32,
     /// Also replay the steps on this device, such as adb, which then has the last word
     #[arg(long, value_name = "DEVICE")]
-    confirm_on: Option<String>,
+    pub(super) confirm_on: Option<String>,
     /// Where the script and reports go; an earlier result there moves to DIR/earlier
     #[arg(long, value_name = "DIR", default_value = "reenact-out")]
     out: PathBuf,
     #[command(flatten)]
-    devices: DeviceFlags,
+    pub(super) devices: DeviceFlags,
     #[command(flatten)]
-    model: ModelFlags,
+    pub(super) model: ModelFlags,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
-enum When {
+#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum, serde::Serialize)]
+#[serde(rename_all = "snake_case")]
+pub(super) enum When {
     Auto,
     Always,
     Never,
@@ -179,27 +180,6 @@ impl SearchFlags {
         };
         output.warn(format_args!("searching without hints from the app's code: {problem}"));
         None
-    }
-
-    /// What tells this build from another, and these settings from others, for resuming a batch.
-    pub(super) fn stamps(&self, device: &dyn Device) -> (String, String) {
-        let stamp = |path: &Path| {
-            let facts = path.metadata().ok().map(|file| (file.len(), file.modified().ok()));
-            format!("{} {facts:?}", path.display())
-        };
-        let simulated = self.devices.names().iter().find(|name| name.starts_with("sim:"));
-        let apks: Vec<_> = self.devices.apks().iter().map(|apk| stamp(apk)).collect();
-        let build = format!("{:?}", (device.app().version(), simulated, apks));
-        let Self { strategy, seed, max_actions, timeout, deep_links, .. } = self;
-        let config = self.config.as_deref().map(stamp);
-        let clears = device.supports(Capability::ClearData);
-        let mut settings =
-            format!("{:?}", (strategy, seed, max_actions, timeout, deep_links, config, clears));
-        // A result from the JVM, or one that was not confirmed, does not stand for a phone's.
-        settings.extend(Some(device.name()).filter(|name| name.starts_with("jvm:")));
-        settings.extend(self.no_map.then_some("no map"));
-        settings.extend(self.confirm_on.as_deref().map(connect::without_credentials));
-        (build, settings)
     }
 
     fn replay_flags(&self) -> Vec<String> {

@@ -5,6 +5,7 @@ use std::path::Path;
 
 use anyhow::{Context, ensure};
 use reenact::crash::{Bucket, Triage};
+use reenact::replay::{Conclusion, Tally};
 use reenact::{Batch, Summary};
 
 use super::flags::SearchFlags;
@@ -71,9 +72,11 @@ pub(super) fn run(reports: &Path, flags: &SearchFlags, output: &Output) -> anyho
     let summaries = summaries?;
     output.result(&summaries, |out| {
         let reproduced = summaries.iter().filter(|summary| summary.reason.is_none()).count();
+        let flaky = summaries.iter().filter(|it| it.verdict == Conclusion::Flaky).count();
+        let flaky = if flaky > 0 { format!(", {flaky} of them flaky") } else { String::new() };
         writeln!(
             out,
-            "Reproduced {reproduced} of {} crashes.\nIndex: {}",
+            "Reproduced {reproduced} of {} crashes{flaky}.\nIndex: {}",
             summaries.len(),
             index.display()
         )
@@ -94,7 +97,11 @@ fn of_commonest_app(buckets: &[Bucket]) -> Option<&Bucket> {
 }
 
 fn line(summary: &Summary) -> String {
+    let Tally { hits, tries } = summary.confirmations.unwrap_or(summary.replays);
     match summary.reason {
+        None if summary.verdict == Conclusion::Flaky => {
+            format!("flaky, in {hits} of {tries} replays: {}", summary.title)
+        }
         None => format!("reproduced in {} steps: {}", summary.steps.len(), summary.title),
         Some(_) => format!("not reproduced: {}", summary.title),
     }

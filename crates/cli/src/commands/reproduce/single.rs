@@ -22,6 +22,7 @@ pub(super) fn run(
     equipment: Equipment,
     output: &Output,
 ) -> anyhow::Result<Answer> {
+    let crash = equipment.config.secrets().hide_in(crash);
     let mapping = equipment.mapping.as_deref();
     warn_of_doubts(&crash, mapping, output);
     let crash = mapping.map(|mapping| mapping.retrace(&crash)).unwrap_or(crash);

@@ -45,11 +45,17 @@ impl Flags {
         let surveyed =
             survey.run(folder, &mut sessions, &Spinner::start("Launching the app", output));
         sessions.into_iter().filter_map(|it| it.close().err()).for_each(|error| output.warn(error));
-        let reenact::Surveyed { added, methods, cost, ending, .. } = surveyed?;
-        let value = json!({"added": added, "methods": methods, "cost": cost, "reason": ending});
+        let reenact::Surveyed { added, untraced, methods, cost, ending, .. } = surveyed?;
+        let value = json!({"added": added, "untraced": untraced, "methods": methods, "cost": cost, "reason": ending});
         output.result(&value, |out| {
             let (count, folder) = (added.len(), folder.display());
             writeln!(out, "Added {count} scenarios to {folder}, in {cost} actions.")?;
+            if untraced > 0 {
+                writeln!(
+                    out,
+                    "{untraced} are not traced yet; `reenact scenario refresh` does that."
+                )?;
+            }
             writeln!(out, "The library now runs {methods} methods of the app.")
         })?;
         Ok(match ending {

@@ -33,7 +33,7 @@ pub(crate) struct Flags {
     scorer: ScorerFlags,
 }
 
-#[derive(clap::Args)]
+#[derive(clap::Args, serde::Serialize)]
 pub(crate) struct ScorerFlags {
     /// What ranks the library's scenarios
     #[arg(long, value_name = "NAME", default_value = "default", value_parser = ["default", "paper"])]

@@ -4,7 +4,7 @@ use std::io::{self, Write};
 use std::time::Duration;
 
 use reenact::getevent::{
-    Display, Error, Gesture, Kind, Protocol, Recognizer, Rotation, Thresholds,
+    Capabilities, Display, Error, Gesture, Kind, Protocol, Recognizer, Rotation, Thresholds,
 };
 use serde::Serialize;
 
@@ -72,8 +72,17 @@ impl Flags {
             let display = self.density.map_or(display, |dpi| display.with_density(dpi));
             let rotation = Rotation::from_quarter_turns(self.rotation.unwrap_or(0));
             recognizer.set_display(display.with_rotation(rotation));
-            if recording.devices().iter().all(|device| device.position_axes().is_none()) {
-                output.warn("without --caps, the log's coordinates are taken for pixels");
+            let mut screens = recording.devices().iter().filter(|it| it.position_axes().is_some());
+            let is_heard = |screen: &Capabilities| {
+                recording
+                    .events()
+                    .iter()
+                    .any(|it| it.node.zip(screen.node()).is_none_or(|(a, b)| a == b))
+            };
+            if !screens.any(is_heard) {
+                output.warn(
+                    "without --caps for the log's device, its coordinates are taken for pixels",
+                );
             }
         }
         let gestures = recognizer.recognize(recording.events());

@@ -76,3 +76,25 @@ fn shared_answers_are_replayed_with_fewer() {
     let number = |name: &str| report[name].as_f64().unwrap();
     assert!(number("used") <= 0.6 * 8000.0 && number("accuracy") >= number("full_accuracy") - 0.01);
 }
+
+#[test]
+fn a_table_that_would_give_a_wrong_answer_is_mended_or_warned_of() {
+    let folder = tempfile::tempdir().unwrap();
+    super::write(&folder, "truth.csv", "task,label\nt1,Owl\n");
+    for (table, flags, said) in [
+        (
+            "task,worker,label,AssignmentStatus\nt1,a,owl,Approved\nt1,b,hen,Rejected\nt1,c,hen,Rejected",
+            "",
+            "rejected is left out",
+        ),
+        ("task,worker,label\nt1,a,owl\nWorker,Label,Task\nb,owl,t1\n", "", "Tasks: 1"),
+        ("task,worker,label\nt1,a,\"owl\nt2,a,hen\nt3,a,owl\"\n", "", "stray quote"),
+        ("task,worker,label\nt1,a,owl\n", "--truth truth.csv", "only looks like an answer"),
+    ] {
+        super::write(&folder, "answers.csv", table);
+        let run =
+            super::crowd(&folder, &format!("aggregate answers.csv {flags}")).output().unwrap();
+        let all = String::from_utf8([run.stdout, run.stderr].concat()).unwrap();
+        assert!(all.contains(said), "{said} is not in {all}");
+    }
+}

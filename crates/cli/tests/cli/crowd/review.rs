@@ -119,3 +119,24 @@ fn bad_input_is_named() {
     refused(&mut crowd(&folder, "tasks main"), "no JUnit 4 or 5 test");
     refused(&mut crowd(&folder, "tasks missing"), "missing");
 }
+
+#[test]
+fn grading_again_keeps_what_a_person_edited() {
+    let (folder, ids) = project("");
+    write(&folder, "answers.csv", &answers(&ids));
+    let grade = || json(&mut crowd(&folder, "grade review answers.csv"), 0);
+    grade();
+    let edited =
+        read(&folder, "review/decisions.json").replacen("pile0.empty())", "pile0.isEmpty())", 2);
+    let fix =
+        serde_json::from_str::<serde_json::Value>(&edited).unwrap()["decisions"][0]["fix"].take();
+    write(
+        &folder,
+        "review/decisions.json",
+        &edited.replace("assertFalse(pile0.isEmpty", "assertFalse(pile0.empty"),
+    );
+    assert_eq!(fix, "assertTrue(pile0.isEmpty())");
+    for _ in 0..2 {
+        assert_eq!(grade()["decisions"][0]["fix"], fix);
+    }
+}
