@@ -2,6 +2,10 @@
 
 use std::sync::Once;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::{Duration, Instant};
+
+/// `timeout` and CI runners signal the process and then its group. That is one request.
+const ECHO: Duration = Duration::from_millis(300);
 
 static REQUESTED: AtomicBool = AtomicBool::new(false);
 
@@ -10,8 +14,11 @@ pub(crate) fn catch() {
     static INSTALLED: Once = Once::new();
     INSTALLED.call_once(|| {
         // Without a handler the signal ends the program, and the next run restores the device.
-        let _ = ctrlc::set_handler(|| {
-            if REQUESTED.swap(true, Ordering::Relaxed) {
+        let mut first = Instant::now();
+        let _ = ctrlc::set_handler(move || {
+            if !REQUESTED.swap(true, Ordering::Relaxed) {
+                first = Instant::now();
+            } else if first.elapsed() > ECHO {
                 #[expect(clippy::exit, reason = "a second Ctrl-C means now")]
                 std::process::exit(130);
             }

@@ -192,7 +192,8 @@ impl Player {
         let file = format!("/data/local/tmp/reenact-play-{}", std::process::id());
         self.shell.push(content, &file)?;
         let run = || -> Result<(), Error> {
-            let logged = || self.shell.last_logged_error(&tool.to_uppercase());
+            let logged =
+                || if tool == "uinput" { self.shell.last_uinput_error() } else { Ok(None) };
             let earlier = logged()?;
             let mut process = self.shell.spawn(&["exec", tool, &file])?;
             let (started, allowed) =

@@ -78,7 +78,7 @@ impl<'a> Picture<'a> {
         }
         let class = if width > height { r#" class="wide""# } else { "" };
         format!(
-            r#"<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {width} {height:.0}"{class} role="img" aria-label="Screen" font-family="sans-serif">{body}</svg>"#
+            r#"<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {width} {height:.0}" width="{width}" height="{height:.0}"{class} role="img" aria-label="Screen" font-family="sans-serif">{body}</svg>"#
         )
     }
 }
@@ -151,7 +151,7 @@ fn caption(svg: &mut String, widget: Widget<'_>, centred: bool, unit: f64) {
     } else if is_icon {
         unit
     } else {
-        (4.0 * unit).min(width / 50.0)
+        (4.0 * unit).min(width / 20.0)
     };
     // Bounds often fit the text exactly, in a font that is narrower or smaller than ours.
     let lines_at = |size: f64| {

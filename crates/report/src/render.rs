@@ -22,6 +22,8 @@ pub(crate) fn render(name: &'static str, source: &'static str, context: impl Ser
         Ok(out.write_str(&escaped)?)
     });
     templates.add_filter("fenced", |text: &str| minijinja::Value::from_safe_string(fenced(text)));
+    templates
+        .add_filter("breakable", |text: &str| minijinja::Value::from_safe_string(breakable(text)));
     let page = include_str!("../templates/page.html");
     let added = templates
         .add_template("page.html", page)
@@ -45,6 +47,16 @@ pub(crate) fn markup(text: &str) -> String {
         }
     }
     escaped
+}
+
+/// Text for a heading. A name that is wider than a phone may break after its `.` and `$`.
+fn breakable(text: &str) -> String {
+    const WIDEST: usize = 28;
+    let word = |word: &str| match word.len() {
+        0..=WIDEST => markup(word),
+        _ => markup(word).replace('.', ".<wbr>").replace('$', "$<wbr>"),
+    };
+    text.split(' ').map(word).collect::<Vec<_>>().join(" ")
 }
 
 /// Text for the middle of a line of Markdown.

@@ -16,11 +16,15 @@ fn a_reproduced_crash_shows_each_step_on_its_screen() {
     outcome.replay = Some(Session::new(Demo::new()).replay(&script, &()).unwrap());
     (outcome.script, outcome.miss, outcome.replays) =
         (Some(script), None, Tally { hits: 2, tries: 10 });
+    (outcome.app_version, outcome.android_level) = (Some("2.4.0".into()), Some(33));
     let report = Report::new(&outcome).with_command(["reenact", "replay", "my out/script.json"]);
 
     let (page, markdown) = (report.to_html(), report.to_markdown());
     assert_eq!((page.matches("<svg").count(), page.matches("stroke=\"#e01b24\"").count()), (5, 5));
     assert!(page.contains("<h3>Given and reproduced</h3>") && page.contains("in 2 of 10 replays"));
+    assert!(page.contains("<dd>2.4.0</dd>") && markdown.contains("**Android:** 13 (API 33)"));
+    assert_eq!(page.matches(r#"<pre class="trace">"#).count(), 1);
+    assert!(page.contains("<mark>\tat org.example.") && page.contains("<span>\tat android."));
     assert!(markdown.starts_with("## Reproduced, but flaky: IndexOutOfBoundsException"));
     assert!(markdown.contains("\n1. Tap “Split a bill”\n2. Type"), "{markdown}");
     assert!(markdown.contains("```text\nreenact replay 'my out/script.json'\n```"));
@@ -65,6 +69,14 @@ fn a_smaller_screenshot_is_scaled_to_the_bounds() {
     let svg = Picture::new(&screen).with_screenshot(&png).to_svg();
     assert!(svg.contains(r#"viewBox="0 0 1080 1920""#) && svg.contains("data:image/png;base64,"));
     assert!(!Picture::new(&screen).with_screenshot(b"not a picture").to_svg().contains("<image"));
+}
+
+#[test]
+fn a_wireframe_keeps_a_label_that_fits_its_widget_and_says_when_it_is_wide() {
+    let label = View::new("V", Rect::new(40, 40, 290, 90)).text("Export as a file");
+    let screen = Screen::new([View::new("V", Rect::new(0, 0, 1920, 1080)).child(label)]);
+    let svg = Picture::new(&screen).to_svg();
+    assert!(!svg.contains('…') && svg.contains("file</text>") && svg.contains(r#"class="wide""#));
 }
 
 #[test]

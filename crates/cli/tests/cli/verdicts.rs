@@ -92,8 +92,10 @@ fn an_interruption_never_exits_0() {
     assert_junit(&folder.path().join("patrol/junit.xml"), "interrupted in walk 1 of 10");
     assert_eq!(fs::read(folder.path().join("o.json")).unwrap(), oracle);
     assert!(folder.path().join("o.partial.json").exists());
-    let refreshed =
-        json(&mut run(folder.path(), "scenario refresh --library library --device sim:demo"), 0);
+    let refreshed = json(
+        &mut run(folder.path(), "scenario refresh --library library --device sim:demo:sound"),
+        0,
+    );
     assert!(refreshed["refreshed"].as_array().unwrap().len() > 2, "{refreshed}");
 }
 

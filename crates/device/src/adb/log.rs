@@ -101,13 +101,14 @@ impl Log {
 }
 
 impl Shell {
-    /// The last error that the device's log has under this tag. Tools such as `uinput` report there
-    /// what they cannot read, and then exit 0.
-    pub fn last_logged_error(&self, tag: &str) -> Result<Option<String>, Error> {
-        let log =
-            self.run(&["logcat", "-d", "-v", "threadtime", "-s", &format!("{tag}:E")])?.text();
-        let own = log.lines().rfind(|line| line.contains(tag) && !line.contains("\tat "));
-        Ok(own.map(str::to_owned))
+    /// The last error that `uinput` has logged. It logs what it cannot read, and then exits 0.
+    pub fn last_uinput_error(&self) -> Result<Option<String>, Error> {
+        let tags = "UINPUT:E UinputEvent:E UinputJsonStyleParser:E UinputDevice:E";
+        let log = self.run_script(&format!("logcat -d -v threadtime -s {tags}"))?.text();
+        Ok(log
+            .lines()
+            .rfind(|line| line.contains(" E U") && !line.contains(": \t"))
+            .map(str::to_owned))
     }
 }
 

@@ -38,7 +38,7 @@ pub(super) fn play(
     if shell.run(&["which", "uinput"])?.status() != 0 {
         return Err(refused("that takes the `uinput` tool of Android 12, or Appium"));
     }
-    let earlier = shell.last_logged_error("UINPUT")?;
+    let earlier = shell.last_uinput_error()?;
     let mut tool = shell.spawn(&["uinput", "-"])?;
     // A tool that fails closes its input, and then its own words say more.
     let _ = tool.write(&commands);
@@ -46,7 +46,7 @@ pub(super) fn play(
     if output.status() != 0 {
         return Err(refused(&output.said()));
     }
-    match shell.last_logged_error("UINPUT")? {
+    match shell.last_uinput_error()? {
         Some(error) if earlier.as_ref() != Some(&error) => Err(refused(&error)),
         _ => Ok(()),
     }
