@@ -126,10 +126,18 @@ fn atlas_the_search_follows_the_map_and_a_miss_reports_its_steps() {
     };
     let found = reproduce(&[], 0);
     assert_eq!(json!([found["search_cost"], found["predicted"]]), json!([4, []]));
-    assert_eq!(reproduce(&["--max-actions", "4", "--no-map"], 1)["predicted"], json!([]));
     assert_eq!(reproduce(&["--max-actions", "2"], 1)["predicted"][3], "Tap “Reset all”");
     for report in ["report.md", "report.html"] {
         let page = fs::read_to_string(folder.path().join("reenact-out").join(report)).unwrap();
         assert!(page.contains("predicted, and not verified") && page.contains("Reset all"));
     }
+
+    // No name in this trace leads to the submenu.
+    let trace = "java.lang.IllegalStateException: item of a submenu
+        at org.example.atlas.Faults.raise(Faults.java:11)
+        at org.example.atlas.MainActivity.onOptionsItemSelected(MainActivity.java:94)
+        at android.app.Activity.onMenuItemSelected(Activity.java:1)";
+    fs::write(folder.path().join("crash.txt"), trace).unwrap();
+    assert_eq!(reproduce(&[], 0)["search_cost"], 3);
+    assert_eq!(reproduce(&["--max-actions", "3", "--no-map"], 1)["predicted"], json!([]));
 }

@@ -73,8 +73,13 @@ fn another_device_has_the_last_word() {
 #[ignore = "needs a JDK, Maven, bubblewrap and FAULTY_APK"]
 fn jvm_takes_the_level_and_the_language_of_the_report() {
     let folder = tempfile::tempdir().unwrap();
-    let frames =
-        [&*format!("{APP}.MainActivity.lambda$onCreate$0"), "android.view.View.performClick"];
+    let frames = [
+        "sun.misc.FloatingDecimal.readJavaFormatString",
+        "sun.misc.FloatingDecimal.parseDouble",
+        "java.lang.Double.parseDouble",
+        &format!("{APP}.MainActivity.lambda$onCreate$0"),
+        "android.view.View.performClick",
+    ];
     let trace = trace("java.lang.NumberFormatException: For input string: \"1,5\"", &frames);
     let report = format!("Android version: 8.1.0\nLocale: de_DE\nSteps:\n1. Tap Price\n\n{trace}");
     fs::write(folder.path().join("issue.md"), report).unwrap();
