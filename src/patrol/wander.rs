@@ -63,6 +63,8 @@ impl Wanderer {
     pub(super) fn choose(&mut self, screen: &Screen, goal: &Goal) -> Option<Step> {
         let state = screen.state(Detail::Layout);
         let mut choices = Vec::<(Choice, Vec<&Offer>)>::new();
+        let mut places = HashMap::new();
+        let is_page = screen.page_type() == PageType::General;
         for offer in screen.offers() {
             let widget = screen.widget(offer.widget())?;
             let only_focuses = widget.is(Flag::Editable) && *offer.action() == Action::Tap;
@@ -70,17 +72,17 @@ impl Wanderer {
             if goal.forbids(widget) || is_locked || only_focuses {
                 continue;
             }
-            let is_data = widget.row().is_some() && screen.page_type() == PageType::General;
+            let is_data = is_page && widget.row().is_some();
             let kind = if is_data { widget.id().to_owned() } else { widget.name() };
             let choice = (state, offer.action().clone(), kind);
-            match choices.iter_mut().find(|(known, _)| *known == choice) {
-                Some((_, offers)) => offers.push(offer),
-                None => choices.push((choice, vec![offer])),
-            }
+            let place = *places.entry(choice).or_insert_with_key(|choice| {
+                choices.push((choice.clone(), Vec::new()));
+                choices.len() - 1
+            });
+            choices[place].1.push(offer);
         }
         let upright = screen.rotation().is_multiple_of(2);
         let orientation = if upright { Orientation::Landscape } else { Orientation::Portrait };
-        let is_page = screen.page_type() == PageType::General;
         let others = [
             (Action::Key { key: Key::BACK }, self.start != Some(state)),
             (Action::Rotate { orientation }, is_page && goal.supports(Capability::Rotate)),

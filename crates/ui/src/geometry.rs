@@ -81,6 +81,21 @@ impl Rect {
         )
     }
 
+    /// The empty rectangle at a point.
+    pub(crate) fn at(Point { x, y }: Point) -> Self {
+        Self::new(x, y, x, y)
+    }
+
+    /// The smallest rectangle around both.
+    pub(crate) fn union(self, other: Self) -> Self {
+        Self::new(
+            self.left.min(other.left),
+            self.top.min(other.top),
+            self.right.max(other.right),
+            self.bottom.max(other.bottom),
+        )
+    }
+
     pub(crate) fn at_percent(self, x: i64, y: i64) -> Point {
         Point::new(between(self.left, self.right, x), between(self.top, self.bottom, y))
     }

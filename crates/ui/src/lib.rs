@@ -26,6 +26,7 @@
 //! ```
 
 mod action;
+mod boxes;
 mod droidbot;
 mod error;
 mod folder;

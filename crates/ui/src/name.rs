@@ -1,6 +1,9 @@
 //! What a person would call a widget.
 
-use crate::{Flag, Widget, words};
+use std::sync::OnceLock;
+
+use crate::boxes::Boxes;
+use crate::{Flag, Rect, Screen, Widget, words};
 
 /// A longer text is content, and would drown a sentence.
 const LONGEST_NAME: usize = 60;
@@ -12,10 +15,13 @@ impl<'a> Widget<'a> {
     ///
     /// A field's value is not its label, so typing does not change it.
     pub fn label(self) -> &'a str {
-        // A row's title says more than the description of the icon before it.
-        let texts = self.subtree().filter(|part| *part == self || !part.text().is_empty());
-        let mut labels = texts.chain(self.subtree()).map(Self::own_label);
-        labels.find(|label| !label.is_empty()).unwrap_or_default()
+        let own = self.own_label();
+        if !own.is_empty() || self.children().next().is_none() {
+            return own;
+        }
+        let screen = self.screen();
+        let sources = screen.tree.cache.label_sources.get_or_init(|| label_sources(screen));
+        Self::new(screen, sources[self.index()]).own_label()
     }
 
     /// A name for sentences and for matching, never empty.
@@ -28,7 +34,7 @@ impl<'a> Widget<'a> {
         let sources = if self.is(Flag::Editable) {
             let shown = if self.is(Flag::Password) { "" } else { self.text() };
             [label, self.caption(), &id, shown]
-        } else if self.parent().is_some_and(|parent| parent.children().count() > 3) {
+        } else if self.parent().is_some_and(|parent| parent.children().nth(3).is_some()) {
             // Among many siblings, as in a toolbar, the text beside an icon is seldom about it.
             [label, &id, beside, ""]
         } else {
@@ -43,18 +49,11 @@ impl<'a> Widget<'a> {
 
     /// The nearest text around it that is no other control's label.
     pub(crate) fn neighbour_label(self) -> &'a str {
+        // Things on one line belong together, however far apart.
+        let distance = |across, down| u64::from(across) + 8 * u64::from(down);
         let free_text = |group: Self| {
-            let owned_by_other = |text: Self| {
-                let mut owners = std::iter::once(text).chain(text.ancestors());
-                owners.by_ref().take_while(|owner| *owner != group).any(Self::takes_touch)
-            };
-            let distance = |text: &Self| {
-                let (a, b) = (text.bounds().centre(), self.bounds().centre());
-                // Things on one line belong together, however far apart.
-                u64::from(a.x.abs_diff(b.x)) + 8 * u64::from(a.y.abs_diff(b.y))
-            };
-            let texts = group.subtree().skip(1).filter(|text| !text.own_label().is_empty());
-            texts.filter(|text| !owned_by_other(*text)).min_by_key(distance)
+            let nearest = group.free_texts().nearest(self.bounds().centre(), distance)?;
+            Some(Self::new(self.screen(), nearest))
         };
         let close = |group: &Self| {
             !group.is_list() && group.bounds().height() / 4 <= self.bounds().height()
@@ -63,11 +62,26 @@ impl<'a> Widget<'a> {
         groups.find_map(free_text).map_or("", Self::own_label)
     }
 
+    /// The centres of the texts below it that lie in no control below it.
+    fn free_texts(self) -> &'a Boxes {
+        let screen = self.screen();
+        let blank = || screen.widgets().map(|_| OnceLock::new()).collect();
+        screen.tree.cache.free_texts.get_or_init(blank)[self.index()].get_or_init(|| {
+            let inside = |index| (index < self.node().end).then(|| Self::new(screen, index));
+            let outside_controls = std::iter::successors(inside(self.index() + 1), |part| {
+                inside(if part.takes_touch() { part.node().end } else { part.index() + 1 })
+            });
+            let texts = outside_controls.filter(|w| !w.takes_touch() && !w.own_label().is_empty());
+            Boxes::new(texts.map(|text| (text.index(), Rect::at(text.bounds().centre()))))
+        })
+    }
+
     /// The plain text just before a field.
     fn caption(self) -> &'a str {
-        let before = self
-            .parent()
-            .and_then(|parent| parent.children().take_while(|sibling| *sibling != self).last());
+        let Some(parent) = self.parent() else { return "" };
+        let previous = Self::new(self.screen(), self.index() - 1);
+        let mut upwards = std::iter::once(previous).chain(previous.ancestors());
+        let before = upwards.find(|widget| widget.parent() == Some(parent));
         before.filter(|text| !text.takes_touch()).map_or("", Self::own_label)
     }
 
@@ -96,6 +110,25 @@ impl<'a> Widget<'a> {
             () => "area",
         }
     }
+}
+
+/// For each widget, the first one below it with a label of its own, or else itself.
+fn label_sources(screen: &Screen) -> Vec<usize> {
+    let mut sources = vec![0; screen.widgets().len()];
+    let mut next_text = usize::MAX;
+    let mut next_label = usize::MAX;
+    for widget in screen.widgets().rev() {
+        // A row's title says more than the description of the icon before it.
+        let below = [next_text, next_label].into_iter().find(|&next| next < widget.node().end);
+        sources[widget.index()] = below.unwrap_or(widget.index());
+        if !widget.own_label().is_empty() {
+            next_label = widget.index();
+            if !widget.text().is_empty() {
+                next_text = widget.index();
+            }
+        }
+    }
+    sources
 }
 
 fn is_glyph(c: char) -> bool {

@@ -1,5 +1,6 @@
 //! What can be done on a screen, and where a finger must land to do it.
 
+use crate::boxes::Boxes;
 use crate::{Action, Direction, Flag, Point, Screen, Widget};
 
 /// Places to try across a widget, in percent, where something covers its centre.
@@ -41,7 +42,7 @@ impl Screen {
     ///
     /// Disabled widgets offer nothing, nor do those that others cover completely.
     pub fn offers(&self) -> &[Offer] {
-        self.tree.offers.get_or_init(|| {
+        self.tree.cache.offers.get_or_init(|| {
             let usable = self.widgets().filter(|w| w.is(Flag::Visible) && w.is(Flag::Enabled));
             let offers = usable.flat_map(|widget| {
                 invited(widget).into_iter().filter_map(move |action| widget.offer(action))
@@ -59,6 +60,13 @@ impl Screen {
             || self.widgets().rev().filter(|w| w.is(Flag::Visible) && w.bounds().contains(point));
         under().find(|widget| widget.takes(action)).or_else(|| under().next())
     }
+
+    fn takers(&self, action: &Action) -> &Boxes {
+        self.tree.cache.takers[usize::from(action.is_stroke())].get_or_init(|| {
+            let takers = self.widgets().filter(|w| w.is(Flag::Visible) && w.takes(action));
+            Boxes::new(takers.map(|widget| (widget.index(), widget.bounds())))
+        })
+    }
 }
 
 impl Widget<'_> {
@@ -72,14 +80,9 @@ impl Widget<'_> {
         }
         // A plain widget passes the action to what holds it, so its own content is not in the way.
         let first_above = if self.takes(&action) { self.index() + 1 } else { self.node().end };
-        let above = self.screen().widgets().skip(first_above);
-        let covers: Vec<_> = above
-            .filter(|other| !other.bounds().intersection(area).is_empty())
-            .filter(|other| other.is(Flag::Visible) && other.takes(&action))
-            .map(Widget::bounds)
-            .collect();
+        let takers = self.screen().takers(&action);
         let mut points = PROBES.iter().flat_map(|&y| PROBES.map(|x| area.at_percent(x, y)));
-        let point = points.find(|&point| !covers.iter().any(|cover| cover.contains(point)))?;
+        let point = points.find(|&point| takers.last_at(point) < Some(first_above))?;
         Some(Offer { action, widget: self.index(), point })
     }
 

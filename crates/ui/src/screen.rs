@@ -3,6 +3,8 @@
 use std::fmt;
 use std::sync::{Arc, OnceLock};
 
+use crate::boxes::Boxes;
+use crate::selector::Census;
 use crate::view::Attributes;
 use crate::{Flag, Offer, Rect, View, Widget};
 
@@ -18,7 +20,22 @@ pub struct Screen {
 #[derive(Default)]
 pub(crate) struct Tree {
     pub(crate) nodes: Vec<Node>,
+    pub(crate) cache: Cache,
+}
+
+/// What is worked out for the whole screen on first use, so that asking about each of its widgets
+/// does not take quadratic time. Pairs are for touches, then for strokes.
+#[derive(Default)]
+pub(crate) struct Cache {
+    bounds: OnceLock<Rect>,
     pub(crate) offers: OnceLock<Vec<Offer>>,
+    /// The visible widgets that take the action.
+    pub(crate) takers: [OnceLock<Boxes>; 2],
+    pub(crate) census: [Census; 2],
+    /// For each widget, the one whose own label it goes by.
+    pub(crate) label_sources: OnceLock<Vec<usize>>,
+    /// For each widget, the centres of the texts in it that are no control's label.
+    pub(crate) free_texts: OnceLock<Vec<OnceLock<Boxes>>>,
 }
 
 #[derive(Clone, PartialEq, Eq)]
@@ -61,7 +78,7 @@ impl Screen {
                 nodes[parent].end = nodes[parent].end.max(nodes[index].end);
             }
         }
-        Self { tree: Arc::new(Tree { nodes, offers: OnceLock::new() }), ..Self::default() }
+        Self { tree: Arc::new(Tree { nodes, cache: Cache::default() }), ..Self::default() }
     }
 
     /// Sets the activity's full class name, which dumps do not hold.
@@ -107,11 +124,8 @@ impl Screen {
 
     /// The area that the windows cover together.
     pub fn bounds(&self) -> Rect {
-        let union = |a: Rect, b: Rect| {
-            let (left, top) = (a.left.min(b.left), a.top.min(b.top));
-            Rect::new(left, top, a.right.max(b.right), a.bottom.max(b.bottom))
-        };
-        self.windows().map(Widget::bounds).reduce(union).unwrap_or_default()
+        let all = || self.windows().map(Widget::bounds).reduce(Rect::union).unwrap_or_default();
+        *self.tree.cache.bounds.get_or_init(all)
     }
 
     /// Every node, in document order.
@@ -155,7 +169,7 @@ impl Screen {
         for (node, widget) in nodes.iter_mut().zip(self.widgets()) {
             node.attributes.bounds = change(widget);
         }
-        Self { tree: Arc::new(Tree { nodes, offers: OnceLock::new() }), ..self.clone() }
+        Self { tree: Arc::new(Tree { nodes, cache: Cache::default() }), ..self.clone() }
     }
 
     /// The screen with `change` applied to every text, description and hint.
@@ -169,7 +183,7 @@ impl Screen {
                 }
             }
         }
-        Self { tree: Arc::new(Tree { nodes, offers: OnceLock::new() }), ..self.clone() }
+        Self { tree: Arc::new(Tree { nodes, cache: Cache::default() }), ..self.clone() }
     }
 }
 

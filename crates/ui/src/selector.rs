@@ -1,5 +1,6 @@
 //! Finding a widget again, on another run or another screen size.
 
+mod census;
 mod query;
 
 use std::fmt;
@@ -8,6 +9,8 @@ use serde::{Deserialize, Serialize};
 
 use self::query::Query;
 use crate::{Action, Flag, Screen, Widget, mask_numbers};
+pub(crate) use census::Census;
+use census::{has_numbered_twin, has_twin, place, shares_id};
 
 /// What identifies a widget, with no pixels.
 ///
@@ -61,21 +64,12 @@ impl Selector {
 
     /// Describes `widget` as the target of `action`.
     pub fn of(widget: Widget<'_>, action: &Action) -> Self {
-        let others = || widget.screen().widgets().filter(|w| *w != widget && w.is(Flag::Visible));
         let label = label_for(widget, action);
-        let has_twin = others().any(|other| {
-            other.id() == widget.id() && other.takes(action) && label_for(other, action) == label
-        });
         let in_row = widget.row().is_some_and(|row| row != widget);
-        let near = if has_twin || in_row && label.is_empty() { context(widget) } else { "" };
-        let masked = (mask_numbers(label), mask_numbers(near));
-        let numbered = (masked.0 != label || masked.1 != near)
-            && others().filter(|other| other.id() == widget.id() && other.takes(action)).any(
-                |other| {
-                    let near = if near.is_empty() { "" } else { context(other) };
-                    (mask_numbers(label_for(other, action)), mask_numbers(near)) == masked
-                },
-            );
+        let needs_context = in_row && label.is_empty() || has_twin(widget, action);
+        let near = if needs_context { context(widget) } else { "" };
+        let numbered = (mask_numbers(label) != label || mask_numbers(near) != near)
+            && has_numbered_twin(widget, action, !near.is_empty());
         let own_id = !widget.id().is_empty() && !widget.resource_id().starts_with("android:");
         Self {
             class: widget.class().to_owned(),
@@ -85,7 +79,7 @@ impl Selector {
             within: container(widget).to_owned(),
             index: place(widget, action),
             numbered,
-            unique_id: own_id && widget.row().is_none() && others().all(|w| w.id() != widget.id()),
+            unique_id: own_id && widget.row().is_none() && !shares_id(widget, action),
             ..Self::default()
         }
     }
@@ -245,13 +239,4 @@ fn context(widget: Widget<'_>) -> &str {
 
 fn container(widget: Widget<'_>) -> &str {
     widget.ancestors().map(Widget::id).find(|id| !id.is_empty()).unwrap_or_default()
-}
-
-fn place(widget: Widget<'_>, action: &Action) -> usize {
-    let earlier = widget.screen().widgets().take(widget.index());
-    earlier
-        .filter(|other| other.class() == widget.class() && other.id() == widget.id())
-        .filter(|other| other.is(Flag::Visible) && other.takes(action) == widget.takes(action))
-        .filter(|other| container(*other) == container(widget))
-        .count()
 }

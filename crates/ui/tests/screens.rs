@@ -220,3 +220,15 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn each_of_thousands_of_buttons_has_its_own_step() {
+    let screen = Screen::new([view("FrameLayout", [0, 0, 1000, 400_000])
+        .children((0..4000).map(|row| button(&format!("Item {}", row / 2), 100 * row)))]);
+    let steps: Vec<_> = screen.offers().iter().map(|offer| screen.step(offer)).collect();
+    assert_eq!(steps.len(), 4000);
+    for row in [0, 1, 2345, 3999] {
+        assert_eq!(steps[row].description(), format!("Tap “Item {}”", row / 2));
+        assert_eq!(steps[row].target(&screen), screen.widget(row + 1));
+    }
+}
