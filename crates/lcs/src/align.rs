@@ -1,6 +1,7 @@
 //! The subsequence itself, in linear memory: Hirschberg's halving, on bit-parallel columns.
 
-use crate::short::{Short, step};
+use crate::column::Column;
+use crate::short::OneWord;
 use crate::{Kernel, Query};
 
 /// The positions `(in a, in b)` of one longest common subsequence, ascending.
@@ -47,9 +48,9 @@ fn append(
     let trace = &trace[prefix..trace.len() - suffix];
     let origin = (origin.0 + prefix, origin.1 + prefix);
 
-    if query.len() <= Short::MAX_LEN {
+    if query.len() <= OneWord::MAX_LEN {
         pairs.extend(walk_back(query, trace).map(|(row, call)| (origin.0 + row, origin.1 + call)));
-    } else if trace.len() <= Short::MAX_LEN {
+    } else if trace.len() <= OneWord::MAX_LEN {
         pairs.extend(walk_back(trace, query).map(|(call, row)| (origin.0 + row, origin.1 + call)));
     } else {
         let (early, late) = trace.split_at(trace.len() / 2);
@@ -70,10 +71,10 @@ fn best_split(kernel: Kernel, query: &[u32], early: &[u32], late: &[u32]) -> usi
 
 /// Aligns a short query from the columns that differ from the one before: 2,080 at most.
 fn walk_back(query: &[u32], trace: &[u32]) -> impl Iterator<Item = (usize, usize)> {
-    let short = Short::new(query);
+    let short = OneWord::new(query);
     let (mut column, mut changes) = (u64::MAX, Vec::new());
     for (position, &call) in trace.iter().enumerate() {
-        let next = step(column, short.mask(call));
+        let next = column.step(short.mask(call));
         if next != column {
             changes.push((position, column, next));
             column = next;

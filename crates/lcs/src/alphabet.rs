@@ -1,5 +1,7 @@
 //! Small consecutive numbers for symbols of any value.
 
+use std::hint::select_unpredictable;
+
 use rustc_hash::FxHashMap;
 
 /// Gives the distinct symbols *ranks* from 1, in order of first sight. Rank 0 is every other symbol.
@@ -40,6 +42,24 @@ impl Alphabet {
     pub(crate) fn rank(&self, symbol: u32) -> usize {
         self.dense.get(symbol as usize).or_else(|| self.sparse.get(&symbol)).map_or(0, |&rank| rank)
             as usize
+    }
+
+    /// The ranks of those `calls` that have one, in `room`, which must be as long as the calls.
+    #[inline(always)]
+    pub(crate) fn known_ranks<'a>(&self, calls: &[u32], room: &'a mut [u32]) -> &'a [u32] {
+        let mut kept = 0;
+        let mut keep = |rank: u32| {
+            room[kept] = rank;
+            kept += usize::from(rank != 0);
+        };
+        match self.dense.len().checked_sub(1).filter(|_| self.sparse.is_empty()) {
+            // Whether a call lies in the table cannot be predicted, so this does not branch on it.
+            Some(last) => calls.iter().map(|&call| call as usize).for_each(|call| {
+                keep(select_unpredictable(call <= last, self.dense[call.min(last)], 0));
+            }),
+            None => calls.iter().for_each(|&call| keep(self.rank(call) as u32)),
+        }
+        &room[..kept]
     }
 
     /// How many ranks there are, with rank 0.

@@ -2,107 +2,149 @@
 
 use crate::Kernel;
 
-/// How many calls are sifted at a time.
+/// How many calls a kernel probes at once.
+pub(crate) const PROBED: usize = 32;
+/// How many calls are sifted at a time, so that an offset is a byte.
 pub(crate) const BLOCK: usize = 256;
 
-/// Room for a block's offsets, and for a vector store that starts at the last of them.
-pub(crate) type Offsets = [u32; BLOCK + 16];
+/// Room for a block's offsets, and for eight bytes stored at the last of them.
+pub(crate) type Offsets = [u8; BLOCK + 8];
 
-/// A Bloom filter small enough to be probed in vector registers: one bit in each of two banks.
-#[derive(Clone)]
+/// A Bloom filter small enough to be probed in vector registers.
+///
+/// Each of the two highest bytes of a symbol's hash names a bit in a bank of its own. Bits 4 to 6
+/// are the place in a byte and the others pick the byte, which suits x86's byte shuffle.
+#[derive(Clone, Copy)]
 pub(crate) struct Filter {
-    #[cfg_attr(not(target_arch = "x86_64"), expect(dead_code, reason = "only vectors probe it"))]
-    pub(crate) banks: [[u32; 16]; 2],
+    pub(crate) banks: [[u8; 32]; 2],
 }
 
 impl Filter {
     pub(crate) const MULTIPLIER: u32 = 0x9e37_79b1;
-    /// For each bank, where in the hash the numbers of its word and of its bit begin.
-    pub(crate) const FIELDS: [(u32, u32); 2] = [(28, 23), (19, 14)];
 
-    pub(crate) fn new(symbols: &[u32]) -> Self {
-        let mut banks = [[0; 16]; 2];
+    #[inline(always)]
+    pub(crate) fn new(symbols: impl Iterator<Item = u32>) -> Self {
+        // Whole banks are joined, since a vector cannot be loaded soon after its bytes were stored.
+        static LONE_BITS: [[u8; 32]; 256] = {
+            let (mut banks, mut name) = ([[0; 32]; 256], 0);
+            while name < 256 {
+                banks[name][name % 16 + name / 128 * 16] = 1 << (name / 16 % 8);
+                name += 1;
+            }
+            banks
+        };
+        let mut banks = [[0; 32]; 2];
         for symbol in symbols {
-            let hash = symbol.wrapping_mul(Self::MULTIPLIER);
-            for (bank, (word, bit)) in banks.iter_mut().zip(Self::FIELDS) {
-                // Counted from the top, so that a left shift brings the bit to the sign.
-                bank[(hash >> word & 15) as usize] |= 1 << 31 >> (hash >> bit & 31);
+            let names = symbol.wrapping_mul(Self::MULTIPLIER).to_be_bytes();
+            for (bank, name) in banks.iter_mut().zip(names) {
+                let lone = &LONE_BITS[usize::from(name)];
+                *bank = std::array::from_fn(|at| bank[at] | lone[at]);
             }
         }
         Self { banks }
     }
+
+    /// The offsets of the calls in `block` that are `wanted`, and of a few others. The filter must
+    /// hold the wanted symbols.
+    #[inline(always)]
+    pub(crate) fn sift<'a>(
+        &self,
+        kernel: Kernel,
+        wanted: impl Fn(u32) -> bool,
+        block: &[u32],
+        offsets: &'a mut Offsets,
+    ) -> &'a [u8] {
+        /// The numbers of each byte's set bits, a byte each.
+        static SET_BITS: [u64; 256] = {
+            let (mut numbers, mut bits) = ([0; 256], 1usize);
+            while bits < 256 {
+                numbers[bits] = numbers[bits & (bits - 1)] << 8 | bits.trailing_zeros() as u64;
+                bits += 1;
+            }
+            numbers
+        };
+        const EIGHTS: u64 = u64::from_le_bytes([8; 8]);
+        let (mut count, mut first) = (0, 0u64);
+        let mut list = |passed: u32| {
+            for bits in passed.to_le_bytes() {
+                let numbers = SET_BITS[usize::from(bits)].wrapping_add(first);
+                offsets[count % BLOCK..][..8].copy_from_slice(&numbers.to_le_bytes());
+                count += bits.count_ones() as usize;
+                first = first.wrapping_add(EIGHTS);
+            }
+        };
+        let (whole, tail) = block.as_chunks();
+        for calls in whole {
+            list(kernel.probe(self, &wanted, calls));
+        }
+        if !tail.is_empty() {
+            let last = match block.last_chunk() {
+                Some(calls) => kernel.probe(self, &wanted, calls),
+                None => u32::MAX,
+            };
+            list(last >> (PROBED - tail.len()));
+        }
+        &offsets[..count]
+    }
 }
 
-/// How many calls at the start of `trace` surely leave `column` as it is.
+/// How many calls at the start of `trace` surely leave a column as it is.
 ///
 /// A call changes a column only if it equals the query's symbol in a row whose bit is set: a *live*
 /// symbol. A column of m rows changes at most m(m + 1)/2 times, however long the trace is, and
 /// frequent symbols soon stop being live. So most of a long trace is a search for a few rare values.
+#[inline(always)]
 pub(crate) fn idle_calls(
     kernel: Kernel,
-    query: &[u32],
-    column: impl Iterator<Item = u64>,
+    live: impl Iterator<Item = u32> + Clone,
     is_live: impl Fn(u32) -> bool,
     trace: &[u32],
 ) -> usize {
-    const MOST_LIVE: usize = 64;
-    if trace.len() < 4 * BLOCK {
-        return 0;
+    let mut idle = 0;
+    if trace.len() >= 4 * BLOCK {
+        idle = match live.clone().take(9).count() {
+            0 => return trace.len(),
+            1..=2 => calls_without::<2>(live.clone(), trace),
+            3..=4 => calls_without::<4>(live.clone(), trace),
+            5..=8 if kernel == Kernel::PORTABLE => calls_without::<8>(live.clone(), trace),
+            _ => 0,
+        };
     }
-    let (mut live, mut count) = ([0; MOST_LIVE], 0);
-    for (symbols, word) in query.chunks(64).zip(column) {
-        for row in set_bits(word).take_while(|&row| row < symbols.len()) {
-            if count == MOST_LIVE {
-                return 0;
+    let filter = Filter::new(live);
+    for calls in trace[idle..].as_chunks().0 {
+        let mut passed = kernel.probe(&filter, &is_live, calls);
+        while passed != 0 {
+            let offset = passed.trailing_zeros() as usize;
+            if is_live(calls[offset]) {
+                return idle + offset;
             }
-            live[count] = symbols[row];
-            count += 1;
+            passed &= passed - 1;
         }
+        idle += PROBED;
     }
-    let live = &live[..count];
-    let idle_blocks = match count {
-        0 => return trace.len(),
-        1..=2 => blocks_without::<2>(kernel, live, trace),
-        3..=4 => blocks_without::<4>(kernel, live, trace),
-        5..=8 => blocks_without::<8>(kernel, live, trace),
-        _ => {
-            let (filter, mut offsets) = (Filter::new(live), [0; _]);
-            let is_idle = |block: &&[u32]| {
-                let passed = kernel.sift(&filter, &is_live, block, &mut offsets);
-                !passed.iter().any(|&offset| is_live(block[offset as usize]))
-            };
-            trace.chunks_exact(BLOCK).take_while(is_idle).count()
-        }
-    };
-    idle_blocks * BLOCK
+    idle
 }
 
-fn blocks_without<const N: usize>(kernel: Kernel, symbols: &[u32], trace: &[u32]) -> usize {
-    let symbols: [u32; N] = std::array::from_fn(|at| symbols[at % symbols.len()]);
-    kernel.vectorize(
-        #[inline(always)]
-        || {
-            let (blocks, _) = trace.as_chunks::<BLOCK>();
-            for (number, block) in blocks.iter().enumerate() {
-                let mut found = false;
-                for &call in block {
-                    for symbol in symbols {
-                        found |= call == symbol;
-                    }
-                }
-                if found {
-                    return number;
-                }
+/// A few symbols are compared sooner than they are hashed.
+#[inline(always)]
+fn calls_without<const N: usize>(
+    symbols: impl Iterator<Item = u32> + Clone,
+    trace: &[u32],
+) -> usize {
+    let mut symbols = symbols.cycle();
+    let symbols: [u32; N] = std::array::from_fn(|_| symbols.next().unwrap_or_default());
+    let mut idle = 0;
+    for block in trace.as_chunks::<BLOCK>().0 {
+        let mut found = false;
+        for &call in block {
+            for symbol in symbols {
+                found |= call == symbol;
             }
-            blocks.len()
-        },
-    )
-}
-
-fn set_bits(mut word: u64) -> impl Iterator<Item = usize> {
-    std::iter::from_fn(move || {
-        let lowest = (word != 0).then(|| word.trailing_zeros() as usize);
-        word &= word.wrapping_sub(1);
-        lowest
-    })
+        }
+        if found {
+            break;
+        }
+        idle += BLOCK;
+    }
+    idle
 }

@@ -1,13 +1,16 @@
-//! The inner loops, and the choice among them. This module and its child hold all `unsafe` code.
+//! The inner loops, and the choice among them. This module and its children hold all `unsafe` code.
 
-#![cfg_attr(target_arch = "x86_64", expect(unsafe_code, reason = "vector instructions"))]
+#![allow(unsafe_code, reason = "vector instructions")]
 
+#[cfg(target_arch = "aarch64")]
+mod arm;
 #[cfg(target_arch = "x86_64")]
 mod x86;
 
+use std::cell::Cell;
 use std::fmt;
 
-use crate::filter::{Filter, Offsets};
+use crate::filter::{Filter, PROBED};
 use crate::long::Line;
 
 /// The instructions that the inner loops use. The fastest is picked at run time; name another only
@@ -31,6 +34,8 @@ enum Instructions {
     Avx2,
     #[cfg(target_arch = "x86_64")]
     Avx512,
+    #[cfg(target_arch = "aarch64")]
+    Neon,
 }
 
 impl Kernel {
@@ -50,64 +55,52 @@ impl Kernel {
             x86::has_avx2().then_some(Instructions::Avx2),
             #[cfg(target_arch = "x86_64")]
             x86::has_avx512().then_some(Instructions::Avx512),
+            #[cfg(target_arch = "aarch64")]
+            arm::has_neon().then_some(Instructions::Neon),
         ]
         .into_iter()
         .flatten()
         .map(Self)
     }
 
-    /// Runs `work`, which must be `#[inline(always)]`, compiled for this kernel's instructions.
+    /// Runs `work`, which must be `#[inline(always)]`, compiled for this kernel's instructions. It
+    /// is given the kernel as a constant, so that no choice is left in its loops.
     #[inline(always)]
-    pub(crate) fn vectorize<R>(self, work: impl FnOnce() -> R) -> R {
+    pub(crate) fn vectorize<R>(self, work: impl FnOnce(Self) -> R) -> R {
         match self.0 {
-            Instructions::Portable => work(),
+            Instructions::Portable => work(Self::PORTABLE),
             // SAFETY: the variant proves that the processor has the instructions.
             #[cfg(target_arch = "x86_64")]
             Instructions::Avx2 => unsafe { x86::with_avx2(work) },
             // SAFETY: as above.
             #[cfg(target_arch = "x86_64")]
             Instructions::Avx512 => unsafe { x86::with_avx512(work) },
+            #[cfg(target_arch = "aarch64")]
+            Instructions::Neon => work(Self(Instructions::Neon)),
         }
     }
 
-    /// The same kernel with vectors of at most 256 bits, for loops that store a vector and at once
-    /// load one lane of it. With 512 bits, that load stalls.
-    pub(crate) fn narrow(self) -> Self {
-        match self.0 {
-            #[cfg(target_arch = "x86_64")]
-            Instructions::Avx512 => Self(Instructions::Avx2),
-            _ => self,
-        }
-    }
-
-    /// The offsets of the calls in `block` that are `wanted`, and of a few others. Vector kernels
-    /// ask `filter`, which must hold the wanted symbols.
+    /// A bit for each of the `calls` that is `wanted`, and for a few others. Vector kernels ask
+    /// `filter`, which must hold the wanted symbols.
     #[inline(always)]
-    #[cfg_attr(not(target_arch = "x86_64"), expect(unused_variables))]
-    pub(crate) fn sift<'a>(
+    #[allow(unused_variables, reason = "some machines have no vector kernel")]
+    pub(crate) fn probe(
         self,
         filter: &Filter,
         wanted: impl Fn(u32) -> bool,
-        block: &[u32],
-        offsets: &'a mut Offsets,
-    ) -> &'a [u32] {
-        let count = match self.0 {
+        calls: &[u32; PROBED],
+    ) -> u32 {
+        match self.0 {
             Instructions::Portable => {
-                let mut count = 0;
-                for (offset, &call) in (0..).zip(block) {
-                    offsets[count] = offset;
-                    count += usize::from(wanted(call));
-                }
-                count
+                calls.iter().rfold(0, |passed, &call| 2 * passed + u32::from(wanted(call)))
             }
             // SAFETY: the variant proves that the processor has the instructions.
             #[cfg(target_arch = "x86_64")]
-            Instructions::Avx2 => unsafe { x86::sift_avx2(filter, block, offsets) },
+            Instructions::Avx2 | Instructions::Avx512 => unsafe { x86::probe(filter, calls) },
             // SAFETY: as above.
-            #[cfg(target_arch = "x86_64")]
-            Instructions::Avx512 => unsafe { x86::sift_avx512(filter, block, offsets) },
-        };
-        &offsets[..count]
+            #[cfg(target_arch = "aarch64")]
+            Instructions::Neon => unsafe { arm::probe(filter, calls) },
+        }
     }
 
     /// Moves a strip's column on by each call's mask. A call's carry comes in from the strip before
@@ -115,16 +108,16 @@ impl Kernel {
     pub(crate) fn advance_strip<'a, const LINES: usize, const WORDS: usize>(
         self,
         column: &mut [Line; LINES],
-        calls: impl Iterator<Item = (&'a [Line; LINES], &'a mut u8)>,
+        calls: impl Iterator<Item = (&'a [Line; LINES], &'a Cell<u8>)>,
     ) {
         match self.0 {
-            Instructions::Portable => advance_strip::<LINES, WORDS>(column, calls),
             // SAFETY: the variant proves that the processor has the instructions.
             #[cfg(target_arch = "x86_64")]
             Instructions::Avx2 => unsafe { x86::advance_strip_avx2(column, calls) },
             // SAFETY: as above.
             #[cfg(target_arch = "x86_64")]
             Instructions::Avx512 => unsafe { x86::advance_strip_avx512(column, calls) },
+            _ => advance_strip::<LINES, WORDS>(column, calls),
         }
     }
 
@@ -177,7 +170,7 @@ pub(crate) fn prefetch(values: &[u32]) {
     values.iter().step_by(16).for_each(x86::prefetch);
 }
 
-/// `portable`, `avx2` or `avx512`.
+/// `portable`, `avx2`, `avx512` or `neon`.
 impl fmt::Display for Kernel {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         formatter.pad(match self.0 {
@@ -186,24 +179,26 @@ impl fmt::Display for Kernel {
             Instructions::Avx2 => "avx2",
             #[cfg(target_arch = "x86_64")]
             Instructions::Avx512 => "avx512",
+            #[cfg(target_arch = "aarch64")]
+            Instructions::Neon => "neon",
         })
     }
 }
 
 fn advance_strip<'a, const LINES: usize, const WORDS: usize>(
     column: &mut [Line; LINES],
-    calls: impl Iterator<Item = (&'a [Line; LINES], &'a mut u8)>,
+    calls: impl Iterator<Item = (&'a [Line; LINES], &'a Cell<u8>)>,
 ) {
     let mut words: [u64; WORDS] = std::array::from_fn(|at| column[at / 8].0[at % 8]);
     for (mask, carried) in calls {
-        let mut carry = *carried != 0;
+        let mut carry = carried.get() != 0;
         for (at, word) in words.iter_mut().enumerate() {
             let matched = *word & mask[at / 8].0[at % 8];
             let sum;
             (sum, carry) = word.carrying_add(matched, carry);
             *word = sum | (*word ^ matched);
         }
-        *carried = carry.into();
+        carried.set(carry.into());
     }
     for (at, word) in words.into_iter().enumerate() {
         column[at / 8].0[at % 8] = word;

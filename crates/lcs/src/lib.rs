@@ -8,6 +8,7 @@
 //!   [score](Match::score), length over span, is the one by which CrashDroid ranks scenarios.
 //! - [`align`] pairs up the positions that matched.
 //! - A [`Query`] does the same for one query and many traces, without allocating.
+//! - A [`Batch`] gives the lengths for many queries at once.
 //! - An [`Index`] holds many traces, and a [`Search`] of it returns those that score best.
 //!
 //! ```
@@ -32,6 +33,8 @@
 
 mod align;
 mod alphabet;
+mod batch;
+mod column;
 mod filter;
 mod index;
 pub mod items;
@@ -40,8 +43,10 @@ mod long;
 mod query;
 mod short;
 mod span;
+mod wavefront;
 
 pub use align::align;
+pub use batch::Batch;
 pub use index::{Hit, Index, Search, TooLarge};
 pub use kernel::Kernel;
 pub use query::Query;

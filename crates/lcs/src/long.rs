@@ -1,13 +1,16 @@
-//! Queries of more than 64 symbols, whose column is a long number.
+//! Queries of more than 128 symbols, whose column is a long number.
 //!
 //! A table of match masks for the whole query would take (distinct symbols × length) bits, and miss
 //! the cache. So the query is cut into *strips*. One strip at a time has a table, and runs over a
 //! batch of calls with its part of the column in registers. It hands the next strip one carry for
-//! each call.
+//! each call, and passes over the calls that have neither a match in it nor a carry.
+
+use std::cell::Cell;
 
 use crate::alphabet::{Alphabet, sizes_to_starts};
+use crate::column::Column;
 use crate::filter::{BLOCK, idle_calls};
-use crate::span::WideScan;
+use crate::span::Scan;
 use crate::{Kernel, Match};
 
 /// 512 rows of a column or of a mask: a cache line, and the widest vector.
@@ -20,6 +23,8 @@ const STRIP_LINES: usize = 4;
 const STRIP_ROWS: usize = STRIP_LINES * LINE_ROWS;
 /// Enough calls to pay for filling a strip's table.
 const BATCH: usize = 32 * 1024;
+/// More live symbols than this would fill a filter.
+const MOST_LIVE: usize = 64;
 
 #[derive(Clone)]
 pub(crate) struct Long {
@@ -35,7 +40,9 @@ pub(crate) struct Long {
     /// The batch's calls that the query has, as ranks.
     calls: Vec<u32>,
     carries: Vec<u8>,
-    scan: WideScan,
+    /// The places in `calls` that matter to a strip.
+    busy: Vec<u16>,
+    scan: Scan,
 }
 
 /// The match masks of one strip.
@@ -69,7 +76,7 @@ impl Long {
         let table = StripTable { strip: None, width, mask_of: vec![0; alphabet.ranks()], masks };
         let column = vec![Line([0; 8]); lines.next_multiple_of(width)];
         let batch = if lines > STRIP_LINES { BATCH } else { 4 * BLOCK };
-        let mut scan = WideScan::default();
+        let mut scan = Scan::default();
         scan.reset(query.len());
         Self {
             alphabet,
@@ -81,6 +88,7 @@ impl Long {
             column,
             calls: vec![0; batch],
             carries: vec![0; batch],
+            busy: vec![0; batch],
             scan,
         }
     }
@@ -98,9 +106,8 @@ impl Long {
             self.earlier_column.copy_from_slice(&self.column);
             self.advance(kernel, batch);
             trace = rest;
-            if self.column == self.earlier_column {
-                let is_live = |call| self.is_live(call);
-                trace = &rest[idle_calls(kernel, query, self.words(), is_live, rest)..];
+            if self.column == self.earlier_column && rest.len() >= 4 * BLOCK {
+                trace = &rest[self.idle_calls(kernel, query, rest)..];
             }
         }
         self.words()
@@ -116,7 +123,19 @@ impl Long {
         self.scan.best()
     }
 
-    fn words(&self) -> impl Iterator<Item = u64> {
+    fn idle_calls(&self, kernel: Kernel, query: &[u32], trace: &[u32]) -> usize {
+        let live = (query.chunks(64).zip(self.words()))
+            .flat_map(|(symbols, word)| word.rows().map_while(|row| symbols.get(row).copied()));
+        if live.clone().nth(MOST_LIVE).is_some() {
+            return 0;
+        }
+        kernel.vectorize(
+            #[inline(always)]
+            |kernel| idle_calls(kernel, live, |call| self.is_live(call), trace),
+        )
+    }
+
+    fn words(&self) -> impl Iterator<Item = u64> + Clone {
         self.column.iter().flat_map(|line| line.0)
     }
 
@@ -133,17 +152,11 @@ impl Long {
     }
 
     fn advance(&mut self, kernel: Kernel, batch: &[u32]) {
-        let mut kept = 0;
-        for &call in batch {
-            let rank = self.alphabet.rank(call);
-            self.calls[kept] = rank as u32;
-            kept += usize::from(rank != 0);
-        }
+        let kept = self.alphabet.known_ranks(batch, &mut self.calls).len();
         self.carries[..kept].fill(0);
         // A few words are added sooner one by one than carries can cross a vector.
         match self.ranks.len() {
-            ..=128 => self.run_strips::<1, 2>(Kernel::PORTABLE, kept),
-            129..=256 => self.run_strips::<1, 4>(Kernel::PORTABLE, kept),
+            ..=256 => self.run_strips::<1, 4>(Kernel::PORTABLE, kept),
             257..=512 => self.run_strips::<1, 8>(kernel, kept),
             513..=1024 => self.run_strips::<2, 16>(kernel, kept),
             _ => self.run_strips::<STRIP_LINES, { STRIP_LINES * 8 }>(kernel, kept),
@@ -154,9 +167,18 @@ impl Long {
         for (strip, column) in self.column.as_chunks_mut::<LINES>().0.iter_mut().enumerate() {
             self.table.load(strip, &self.ranks);
             let (masks, mask_of) = (self.table.masks.as_chunks().0, &self.table.mask_of[..]);
-            let masks =
-                self.calls[..calls].iter().map(|&rank| &masks[usize::from(mask_of[rank as usize])]);
-            kernel.advance_strip::<LINES, WORDS>(column, masks.zip(&mut self.carries));
+            let mut busy = 0;
+            for (at, (&rank, &carry)) in self.calls[..calls].iter().zip(&self.carries).enumerate() {
+                self.busy[busy] = at as u16;
+                busy += usize::from(mask_of[rank as usize] | u16::from(carry) != 0);
+            }
+            let carries = Cell::from_mut(&mut self.carries[..]).as_slice_of_cells();
+            let ranks = &self.calls[..];
+            let calls = self.busy[..busy].iter().map(|&at| {
+                let at = usize::from(at);
+                (&masks[usize::from(mask_of[ranks[at] as usize])], &carries[at])
+            });
+            kernel.advance_strip::<LINES, WORDS>(column, calls);
         }
     }
 }

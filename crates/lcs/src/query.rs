@@ -4,8 +4,9 @@ use std::fmt;
 
 use rayon::prelude::*;
 
+use crate::column::Column;
 use crate::long::Long;
-use crate::short::Short;
+use crate::short::{OneWord, TwoWords};
 use crate::{Kernel, Match};
 
 /// A sequence prepared for comparison with many traces.
@@ -21,7 +22,8 @@ pub struct Query {
 
 #[derive(Clone)]
 enum Engine {
-    Short(Box<Short>),
+    OneWord(Box<OneWord>),
+    TwoWords(Box<TwoWords>),
     Long(Box<Long>),
 }
 
@@ -33,8 +35,10 @@ impl Query {
 
     /// Prepares `symbols` for one kernel.
     pub fn with_kernel(symbols: &[u32], kernel: Kernel) -> Self {
-        let engine = if symbols.len() <= Short::MAX_LEN {
-            Engine::Short(Box::new(Short::new(symbols)))
+        let engine = if symbols.len() <= OneWord::MAX_LEN {
+            Engine::OneWord(OneWord::new(symbols))
+        } else if symbols.len() <= TwoWords::MAX_LEN {
+            Engine::TwoWords(TwoWords::new(symbols))
         } else {
             Engine::Long(Box::new(Long::new(symbols)))
         };
@@ -49,13 +53,11 @@ impl Query {
     /// The length of a longest common subsequence with `trace`.
     pub fn length(&mut self, trace: &[u32]) -> usize {
         match &mut self.engine {
-            Engine::Short(short) => {
-                short.column(self.kernel, &self.symbols, trace).count_zeros() as usize
+            Engine::OneWord(short) => short.column(self.kernel, trace).length(),
+            Engine::TwoWords(short) => short.column(self.kernel, trace).length(),
+            Engine::Long(long) => {
+                long.column(self.kernel, &self.symbols, trace).map(Column::length).sum()
             }
-            Engine::Long(long) => long
-                .column(self.kernel, &self.symbols, trace)
-                .map(|word| word.count_zeros() as usize)
-                .sum(),
         }
     }
 
@@ -66,7 +68,8 @@ impl Query {
     /// length. Between two long sequences, that is far slower than [`length`](Self::length).
     pub fn find(&mut self, trace: &[u32]) -> Match {
         match &mut self.engine {
-            Engine::Short(short) => short.find(self.kernel, trace),
+            Engine::OneWord(short) => short.find(self.kernel, trace),
+            Engine::TwoWords(short) => short.find(self.kernel, trace),
             Engine::Long(long) => long.find(trace),
         }
     }
@@ -104,7 +107,11 @@ impl Query {
     /// The LCS length of `trace` with each prefix of the query, from the empty one up.
     pub(crate) fn prefix_lengths(&mut self, trace: &[u32]) -> Vec<usize> {
         let words: Vec<u64> = match &mut self.engine {
-            Engine::Short(short) => vec![short.column(self.kernel, &self.symbols, trace)],
+            Engine::OneWord(short) => vec![short.column(self.kernel, trace)],
+            Engine::TwoWords(short) => {
+                let column = short.column(self.kernel, trace);
+                vec![column as u64, (column >> 64) as u64]
+            }
             Engine::Long(long) => long.column(self.kernel, &self.symbols, trace).collect(),
         };
         let mut lengths = vec![0; self.symbols.len() + 1];

@@ -1,53 +1,54 @@
-//! Queries of up to 64 symbols, whose column of the LCS table is one machine word.
-//!
-//! Bit i of a *column* is clear where the LCS with the first i + 1 symbols of the query is longer
-//! than with the first i. The clear bits therefore count the length, and one addition moves the
-//! column on by a call (the bit-vector method of Allison and Dix, in Hyyrö's form).
+//! Queries of up to 128 symbols, whose column fits in one or two machine words.
 
+use std::hint::select_unpredictable;
+
+use crate::column::Column;
 use crate::filter::{BLOCK, Filter, idle_calls};
-use crate::span::NarrowScan;
+use crate::wavefront::{self, Wavefront};
 use crate::{Kernel, Match};
 
-/// Enough that some multiplier surely keeps 64 symbols apart: each of their 2,016 pairs collides
-/// for at most 2 in 4,096 of the odd multipliers.
-const SLOT_BITS: u32 = 12;
+pub(crate) type OneWord = Short<u64, 64, 4096>;
+pub(crate) type TwoWords = Short<u128, 128, 16384>;
 
+/// This many of the query's calls in a row that change nothing are taken for a loop.
+const CALM: usize = 16;
+
+/// `SLOTS` is `ROWS` squared, so that some multiplier surely keeps all symbols apart: each pair
+/// collides for at most 2 in `SLOTS` of the odd multipliers.
 #[derive(Clone)]
-pub(crate) struct Short {
+pub(crate) struct Short<C, const ROWS: usize, const SLOTS: usize> {
     len: usize,
+    /// The bits of a column that stand for rows of the query.
+    used: C,
     filter: Filter,
     /// A perfect hash from each symbol to the first row that has it.
     multiplier: u32,
-    slots: [u8; 1 << SLOT_BITS],
-    symbols: [u32; Self::MAX_LEN],
-    masks: [u64; Self::MAX_LEN],
+    slots: [u8; SLOTS],
+    symbols: [u32; ROWS],
+    masks: [C; ROWS],
 }
 
-/// The column after a call whose symbol stands in the rows of `mask`.
-#[inline(always)]
-pub(crate) fn step(column: u64, mask: u64) -> u64 {
-    column.wrapping_add(column & mask) | (column & !mask)
-}
+impl<C: Column, const ROWS: usize, const SLOTS: usize> Short<C, ROWS, SLOTS> {
+    pub(crate) const MAX_LEN: usize = ROWS;
 
-impl Short {
-    pub(crate) const MAX_LEN: usize = 64;
-
-    pub(crate) fn new(query: &[u32]) -> Self {
-        let mut short = Self {
+    pub(crate) fn new(query: &[u32]) -> Box<Self> {
+        let mut short = Box::new(Self {
             len: query.len(),
-            filter: Filter::new(query),
+            used: if query.len() == ROWS { !C::ZERO } else { !(!C::ZERO << query.len()) },
+            filter: Filter::new(query.iter().copied()),
             multiplier: Filter::MULTIPLIER,
             slots: [0; _],
             symbols: [0; _],
-            masks: [0; _],
-        };
+            masks: [C::ZERO; _],
+        });
         short.symbols[..query.len()].copy_from_slice(query);
         while !short.fill_slots(query) {
             // Twice an odd number, so that every odd multiplier gets its turn.
             short.multiplier = short.multiplier.wrapping_add(0x6a09_e666);
         }
         for (row, &symbol) in query.iter().enumerate() {
-            short.masks[usize::from(short.slots[short.slot(symbol)])] |= 1 << row;
+            let first = short.first_row(symbol);
+            short.masks[first] = short.masks[first] | C::ONE << row;
         }
         short
     }
@@ -57,69 +58,102 @@ impl Short {
         for (row, &symbol) in query.iter().enumerate().rev() {
             self.slots[self.slot(symbol)] = row as u8;
         }
-        query.iter().all(|&symbol| query[usize::from(self.slots[self.slot(symbol)])] == symbol)
+        query.iter().all(|&symbol| self.symbols[self.first_row(symbol)] == symbol)
     }
 
     #[inline(always)]
     fn slot(&self, symbol: u32) -> usize {
-        (symbol.wrapping_mul(self.multiplier) >> (32 - SLOT_BITS)) as usize
+        (symbol.wrapping_mul(self.multiplier) >> (32 - SLOTS.ilog2())) as usize
+    }
+
+    #[inline(always)]
+    fn first_row(&self, symbol: u32) -> usize {
+        usize::from(self.slots[self.slot(symbol)]) % ROWS
     }
 
     /// The rows that hold `symbol`.
     #[inline(always)]
-    pub(crate) fn mask(&self, symbol: u32) -> u64 {
-        let row = usize::from(self.slots[self.slot(symbol)]) % Self::MAX_LEN;
-        std::hint::select_unpredictable(self.symbols[row] == symbol, self.masks[row], 0)
+    pub(crate) fn mask(&self, symbol: u32) -> C {
+        let row = self.first_row(symbol);
+        select_unpredictable(self.symbols[row] == symbol, self.masks[row], C::ZERO)
     }
 
     /// The column after the whole trace.
-    pub(crate) fn column(&self, kernel: Kernel, query: &[u32], mut trace: &[u32]) -> u64 {
-        let (mut column, mut offsets) = (u64::MAX, [0; _]);
-        while !trace.is_empty() {
-            let (block, rest) = trace.split_at(trace.len().min(BLOCK));
-            let before = column;
-            let advance = |column, call| step(column, self.mask(call));
-            column = if kernel == Kernel::PORTABLE {
-                // Without vectors, sifting a call costs as much as taking it.
-                block.iter().copied().fold(column, advance)
-            } else {
-                let passed = kernel.sift(&self.filter, |_| true, block, &mut offsets);
-                passed.iter().map(|&offset| block[offset as usize]).fold(column, advance)
-            };
-            trace = rest;
-            if column == before {
-                let is_live = |call| self.mask(call) & column != 0;
-                trace = &rest[idle_calls(kernel, query, [column].into_iter(), is_live, rest)..];
+    pub(crate) fn column(&self, kernel: Kernel, trace: &[u32]) -> C {
+        kernel.vectorize(
+            #[inline(always)]
+            |kernel| {
+                let (mut column, mut rest) = (!C::ZERO, trace);
+                while !rest.is_empty() && column & self.used != C::ZERO {
+                    let before = column;
+                    let block = &rest[..rest.len().min(BLOCK)];
+                    let calm_from = self.advance(kernel, &mut column, block);
+                    rest = &rest[calm_from.unwrap_or(block.len())..];
+                    if calm_from.is_some() || column == before && rest.len() >= 4 * BLOCK {
+                        let live = (column & self.used).rows().map(|row| self.symbols[row % ROWS]);
+                        let is_live = |call| self.mask(call) & column != C::ZERO;
+                        rest = &rest[idle_calls(kernel, live, is_live, rest)..];
+                    }
+                }
+                column
+            },
+        )
+    }
+
+    /// Moves the column over `block`, or as far as the offset given, where a loop seems to run.
+    #[inline(always)]
+    fn advance(&self, kernel: Kernel, column: &mut C, block: &[u32]) -> Option<usize> {
+        let take = |column: C, call| column.step(self.mask(call));
+        if kernel == Kernel::PORTABLE {
+            // Without vectors, sifting a call costs as much as taking it.
+            *column = block.iter().copied().fold(*column, take);
+            return None;
+        }
+        let mut offsets = [0; _];
+        let passed = self.filter.sift(kernel, |_| true, block, &mut offsets);
+        let call = |&offset: &u8| block[usize::from(offset)];
+        let (runs, tail) = passed.as_chunks::<CALM>();
+        for (number, run) in runs.iter().enumerate() {
+            let before = std::mem::replace(column, run.iter().map(call).fold(*column, take));
+            if *column == before && number + 1 < runs.len() {
+                return Some(usize::from(run[CALM - 1]) + 1);
             }
         }
-        column
+        *column = tail.iter().map(call).fold(*column, take);
+        None
     }
 
     pub(crate) fn find(&self, kernel: Kernel, trace: &[u32]) -> Match {
+        if !wavefront::fits::<u32>(trace) {
+            return self.scan::<u64, 16>(kernel, trace);
+        }
         match self.len {
-            ..=8 => self.scan::<8>(kernel, trace),
-            9..=16 => self.scan::<16>(kernel, trace),
-            17..=32 => self.scan::<32>(kernel, trace),
-            _ => self.scan::<64>(kernel, trace),
+            ..=8 => self.scan::<u32, 1>(kernel, trace),
+            9..=16 => self.scan::<u32, 2>(kernel, trace),
+            17..=32 => self.scan::<u32, 4>(kernel, trace),
+            33..=48 => self.scan::<u32, 6>(kernel, trace),
+            49..=64 => self.scan::<u32, 8>(kernel, trace),
+            65..=96 => self.scan::<u32, 12>(kernel, trace),
+            _ => self.scan::<u32, 16>(kernel, trace),
         }
     }
 
-    fn scan<const ROWS: usize>(&self, kernel: Kernel, trace: &[u32]) -> Match {
-        kernel.narrow().vectorize(
+    fn scan<T: wavefront::Cell, const DEPTH: usize>(&self, kernel: Kernel, trace: &[u32]) -> Match {
+        let in_query = |call| self.mask(call) != C::ZERO;
+        let absent = (0..u32::MAX).rev().find(|&symbol| !in_query(symbol)).unwrap_or_default();
+        kernel.vectorize(
             #[inline(always)]
-            || {
-                let (mut scan, mut offsets) = (NarrowScan::<ROWS>::new(), [0; _]);
-                let in_query = |call| self.mask(call) != 0;
+            |kernel| {
+                let mut front = Wavefront::<T, DEPTH>::new(&self.symbols[..self.len], absent);
+                let mut offsets = [0; _];
                 for (number, block) in trace.chunks(BLOCK).enumerate() {
-                    for &offset in kernel.sift(&self.filter, in_query, block, &mut offsets) {
-                        let offset = offset as usize;
-                        scan.take(number * BLOCK + offset, self.mask(block[offset]));
-                    }
-                    if scan.best().length() == self.len && scan.best().span() == self.len {
+                    let passed = self.filter.sift(kernel, in_query, block, &mut offsets);
+                    front.take(number * BLOCK, block, passed);
+                    if front.best().length() == self.len && front.best().span() == self.len {
                         break;
                     }
                 }
-                scan.best()
+                front.finish(trace.len())
             },
         )
     }

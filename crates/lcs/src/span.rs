@@ -55,63 +55,15 @@ impl Match {
     }
 }
 
-/// A scan for a query of at most `ROWS` symbols, with no branch on the chains.
-///
-/// Chains are whole numbers held in `f64`, since only that has a vector maximum on every machine.
-#[repr(align(64))]
-pub(crate) struct NarrowScan<const ROWS: usize> {
-    /// The best chain among the rows before each row.
-    chains: [f64; ROWS],
-    best: Match,
-}
-
-impl<const ROWS: usize> NarrowScan<ROWS> {
-    /// With 7 bits of length, this fills the 53 that `f64` holds exactly.
-    const START_BITS: u32 = 46;
-
-    pub(crate) fn new() -> Self {
-        Self { chains: [0.0; ROWS], best: Match::default() }
-    }
-
-    /// Takes the call at `position`, which matches the rows in `mask`.
-    #[inline(always)]
-    pub(crate) fn take(&mut self, position: usize, mut mask: u64) {
-        static LATER_ROWS: [f64; 128] = {
-            let (mut gate, mut at) = ([0.0; 128], 64);
-            while at < 128 {
-                gate[at] = 1.0;
-                at += 1;
-            }
-            gate
-        };
-        let larger = |a: f64, b: f64| if a > b { a } else { b };
-        // From the last row up, so that one call does not extend its own chain.
-        while let Some(row) = mask.checked_ilog2() {
-            mask ^= 1 << row;
-            let row = row as usize % ROWS;
-            let chain = larger(self.chains[row], position as i64 as f64)
-                + (1u64 << Self::START_BITS) as f64;
-            for (kept, gate) in self.chains.iter_mut().zip(&LATER_ROWS[63 - row..][..ROWS]) {
-                *kept = larger(*kept, chain * gate);
-            }
-            self.best.consider(chain as i64 as u64, Self::START_BITS, position);
-        }
-    }
-
-    pub(crate) fn best(&self) -> Match {
-        self.best
-    }
-}
-
 /// A scan for a query of any length.
 #[derive(Clone, Default)]
-pub(crate) struct WideScan {
+pub(crate) struct Scan {
     /// The best chain among the rows before each row.
     chains: Vec<u64>,
     best: Match,
 }
 
-impl WideScan {
+impl Scan {
     /// Starts again, for a query of `rows` symbols.
     pub(crate) fn reset(&mut self, rows: usize) {
         self.chains.clear();

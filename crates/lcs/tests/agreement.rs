@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
-use reenact_lcs::{Index, Kernel, Match, Query};
+use reenact_lcs::{Batch, Index, Kernel, Match, Query};
 
 fn plain_length(a: &[u32], b: &[u32]) -> usize {
     let mut row = vec![0; b.len() + 1];
@@ -99,7 +99,7 @@ fn source() -> impl Strategy<Value = Source> {
 }
 
 fn edge_length() -> impl Strategy<Value = usize> {
-    prop_oneof![0..3usize, 3..35usize, 62..67usize, 126..131usize, 254..259usize, 510..515usize]
+    prop_oneof![0..3usize, 3..62usize, 67..126usize, 62..67usize, 126..131usize, 254..259usize, 510..515usize]
 }
 
 fn cases(cases: u32) -> ProptestConfig {
@@ -129,8 +129,9 @@ proptest! {
     }
 
     #[test]
-    fn periodic_traces(mut source in source(), m in 1..40usize, period in 1..12usize) {
-        check(&source.take(m), &source.take(period).repeat(60));
+    fn periodic_traces(mut source in source(), m in 1..140usize, period in 1..12usize) {
+        let loops: Vec<_> = (0..3).flat_map(|_| source.take(period).repeat(40)).collect();
+        check(&source.take(m), &loops);
     }
 }
 
@@ -153,6 +154,20 @@ proptest! {
             }
         }
         check(&query, &trace);
+    }
+
+    #[test]
+    fn a_batch_gives_each_querys_length(
+        mut source in source(),
+        lengths in prop::collection::vec(prop_oneof![9 => 0..40usize, 1 => edge_length()], 0..150),
+        n in 0..700usize,
+    ) {
+        let queries: Vec<_> = lengths.iter().map(|&len| source.take(len)).collect();
+        let trace = source.take(n);
+        let expected: Vec<_> = queries.iter().map(|query| plain_length(query, &trace)).collect();
+        for kernel in Kernel::available() {
+            prop_assert_eq!(&Batch::with_kernel(&queries, kernel).lengths(&trace), &expected);
+        }
     }
 
     #[test]
@@ -219,11 +234,18 @@ fn carries_cross_lines_strips_and_batches() {
 }
 
 #[test]
+fn a_window_is_found_past_sixteen_million_calls() {
+    let mut trace = vec![7; 1 << 24];
+    trace.extend([1, 7, 2, 3]);
+    assert_eq!(parts(reenact_lcs::find(&[1, 2, 3], &trace)), (3, 1 << 24..trace.len()));
+}
+
+#[test]
 fn a_prepared_query_does_not_allocate() {
     let mut source = Source { seed: 2, symbols: 500, spread: 77_777_777 };
     let trace = source.take(3000);
     for (kernel, m) in
-        Kernel::available().flat_map(|kernel| [16, 64, 65, 2100].map(|m| (kernel, m)))
+        Kernel::available().flat_map(|kernel| [16, 64, 65, 129, 2100].map(|m| (kernel, m)))
     {
         let mut query = Query::with_kernel(&source.take(m), kernel);
         let used = allocation_counter::measure(|| {

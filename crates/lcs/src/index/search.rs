@@ -115,7 +115,7 @@ impl<'a> Search<'a> {
         (0..traces).into_par_iter().step_by(share).with_max_len(1).for_each(|first| {
             self.kernel.vectorize(
                 #[inline(always)]
-                || self.rank(&symbols, &rows, first..traces.min(first + share), &leaders),
+                |_| self.rank(&symbols, &rows, first..traces.min(first + share), &leaders),
             );
         });
         leaders.into_hits()

@@ -10,7 +10,7 @@
 //! The commonest symbols have most of the positions and lengthen a window least. Passes leave them
 //! out, as if they always matched, until the rest of the query fits the limit.
 
-use crate::span::WideScan;
+use crate::span::Scan;
 use crate::{Kernel, Match};
 
 /// An end that no subsequence has.
@@ -26,7 +26,7 @@ pub(super) struct WindowFinder<'a> {
     /// The earliest end of a subsequence of each length from 1.
     ends: Vec<u32>,
     matches: Vec<(u32, u32)>,
-    scan: WideScan,
+    scan: Scan,
 }
 
 impl<'a> WindowFinder<'a> {
