@@ -55,7 +55,13 @@ pub(crate) fn scripts(folder: &Path, output: &Output) -> anyhow::Result<Vec<Path
 
 /// What `--mapping` names.
 pub(crate) fn mapping(path: &Path) -> anyhow::Result<Mapping> {
-    Mapping::parse(read(path, Mapping::MAX_BYTES)?).with_context(|| name(path))
+    // A file's size is known beforehand, so no more memory than that is set aside.
+    let bytes = if !is_stdin(path) && path.is_file() {
+        reenact::files::read(path, Mapping::MAX_BYTES)?
+    } else {
+        read(path, Mapping::MAX_BYTES)?
+    };
+    Mapping::try_from(bytes).with_context(|| name(path))
 }
 
 /// An input may not be possible to make again, so a slip in `--out` must not replace one.

@@ -6,6 +6,8 @@ mod moment;
 mod pages;
 mod values;
 
+use std::collections::HashSet;
+
 pub use kinds::{Condition, Method, Page, PageKind, Trigger};
 use serde::Serialize;
 
@@ -43,12 +45,9 @@ impl Clues {
         // An activity of the app need not live in the app's package.
         let is_listed =
             |frame: &Frame| activities.iter().any(|name| name == Place::of(frame).outer());
-        if path.iter().any(|frame| is_listed(frame) && !app.contains(frame)) {
-            app = path
-                .iter()
-                .copied()
-                .filter(|frame| is_listed(frame) || app.contains(frame))
-                .collect();
+        if !activities.is_empty() {
+            let own: HashSet<&Frame> = app.into_iter().collect();
+            app = path.iter().copied().filter(|it| is_listed(it) || own.contains(it)).collect();
         }
         let messages = crash
             .exceptions
@@ -120,8 +119,11 @@ impl Evidence<'_> {
 
 fn methods(evidence: &Evidence<'_>) -> Vec<Method> {
     let mut methods = Vec::new();
+    let mut seen = HashSet::new();
     let mut add = |class: &str, name: &str| {
-        add(&mut methods, Method { class: class.into(), name: name.into() })
+        if seen.insert((class.to_owned(), name.to_owned())) {
+            methods.push(Method { class: class.into(), name: name.into() });
+        }
     };
     for frame in evidence.path.iter().filter(|frame| frame.is_native()) {
         if let Some((class, name)) =

@@ -1,17 +1,18 @@
 //! R8 and ProGuard mappings.
 
+mod index;
 mod stack;
 mod tables;
 mod text;
 
-use std::collections::HashSet;
+use std::borrow::Cow;
 use std::fmt;
 use std::path::Path;
 
-use proguard::{ProguardCache, ProguardMapping, ProguardRecord, StackFrame};
+use proguard::{ProguardMapper, ProguardMapping, StackFrame};
 
+use self::index::Index;
 use self::stack::Walk;
-use self::tables::{Extras, Tables};
 use crate::{Crash, Error, Frame, names};
 
 /// An R8 or ProGuard `mapping.txt`, which restores classes, methods, lines and inlined frames.
@@ -27,13 +28,7 @@ use crate::{Crash, Error, Frame, names};
 /// # Ok::<(), reenact_crash::Error>(())
 /// ```
 pub struct Mapping {
-    /// The `proguard` crate's lookup tables, from `start`, where they are aligned.
-    tables: Vec<u8>,
-    start: usize,
-    /// The classes that were renamed, by their original names.
-    renamed: HashSet<Box<str>>,
-    extras: Extras,
-    id: Option<String>,
+    index: Index,
 }
 
 /// Why a mapping seems to be of another build than a crash.
@@ -66,62 +61,29 @@ impl Mapping {
     /// The most bytes that a mapping may have: 768 MiB.
     pub const MAX_BYTES: u64 = 768 << 20;
 
-    /// Reads and [parses](Self::parse) a file.
+    /// Reads and [parses](Self::parse) a file, in little more memory than the file's size.
     pub fn load(path: impl AsRef<Path>) -> Result<Self, Error> {
         let path = path.as_ref();
-        Self::parse(reenact_files::read(path, Self::MAX_BYTES)?).map_err(|error| match error {
+        Self::try_from(reenact_files::read(path, Self::MAX_BYTES)?).map_err(|error| match error {
             Error::File(error) => error.in_file(path).into(),
             error => error,
         })
     }
 
-    /// Parses a mapping in any encoding.
+    /// Parses a mapping in any encoding. It keeps a copy of the text; `try_from` takes over a
+    /// `Vec<u8>` instead.
     pub fn parse(bytes: impl AsRef<[u8]>) -> Result<Self, Error> {
-        if bytes.as_ref().len() as u64 > Self::MAX_BYTES {
-            return Err(reenact_files::Error::TooLarge { limit: Self::MAX_BYTES }.into());
-        }
-        let malformed = |problem: String| Error::malformed("R8 or ProGuard mapping", problem);
-        let text = tidy(&reenact_files::decode(bytes.as_ref())?);
-        drop(bytes);
-        let source = ProguardMapping::new(text.as_bytes());
-        let (mut renamed, mut id, mut has_classes, mut stray) = (HashSet::new(), None, false, None);
-        for record in source.iter() {
-            match record {
-                Ok(ProguardRecord::Class { original, obfuscated }) => {
-                    has_classes = true;
-                    if original != obfuscated {
-                        renamed.insert(original.into());
-                    }
-                }
-                Ok(ProguardRecord::Header { key: "pg_map_id", value }) => {
-                    id = value.map(Into::into)
-                }
-                Err(error) if stray.is_none() => {
-                    stray = Some(
-                        String::from_utf8_lossy(error.line())
-                            .trim()
-                            .chars()
-                            .take(60)
-                            .collect::<String>(),
-                    )
-                }
-                _ => {}
-            }
-        }
-        if !has_classes {
-            let found = stray.map_or("no classes".to_owned(), |line| format!("{line:?}"));
-            return Err(malformed(format!(
-                "expected lines like `org.example.Bill -> a.b:`, but found {found}"
-            )));
-        }
-        let mut written = Vec::new();
-        ProguardCache::write(&source, &mut written)?;
-        let mut tables = Vec::with_capacity(written.len() + 8);
-        let start = (tables.as_ptr() as usize).wrapping_neg() % 8;
-        tables.resize(start, 0);
-        tables.extend_from_slice(&written);
-        ProguardCache::parse(&tables[start..]).map_err(|error| malformed(error.to_string()))?;
-        Ok(Self { tables, start, renamed, extras: Extras::of(&text), id })
+        Self::from_text(decode(bytes.as_ref())?.into_owned())
+    }
+
+    fn from_text(text: String) -> Result<Self, Error> {
+        let index = Index::new(text).map_err(|found| {
+            Error::malformed(
+                "R8 or ProGuard mapping",
+                format!("expected lines like `org.example.Bill -> a.b:`, but found {found}"),
+            )
+        })?;
+        Ok(Self { index })
     }
 
     /// The crash with its names restored. One that has them already stays as it is.
@@ -132,9 +94,8 @@ impl Mapping {
         if self.is_restored(crash.path().into_iter().map(Frame::class)) {
             return crash;
         }
-        let tables = self.tables();
-        stack::chain(&tables, &mut crash.exceptions);
-        crash.frames = stack::frames(&tables, None, &crash.frames);
+        stack::chain(&self.index, &mut crash.exceptions);
+        crash.frames = stack::frames(&self.index, None, &crash.frames);
         crash.sealed()
     }
 
@@ -164,9 +125,13 @@ impl Mapping {
     /// # Ok::<(), reenact_crash::Error>(())
     /// ```
     pub fn method(&self, class: &str, name: &str, signature: &str) -> Option<(String, String)> {
-        let (tables, class) = (self.tables(), class.replace('/', "."));
-        let original_class = tables.remap_class(&class)?;
-        let by_parameters = tables.deobfuscate_signature(signature).and_then(|signature| {
+        let class = class.replace('/', ".");
+        let original_class = self.index.remap_class(&class)?;
+        let tables = self.index.tables(&class)?;
+        let tables = tables.cache();
+        let no_classes = ProguardMapper::new(ProguardMapping::new(b""));
+        let signature = no_classes.deobfuscate_signature(&self.restore_signature(signature));
+        let by_parameters = signature.and_then(|signature| {
             let parameters = signature.parameters_types().collect::<Vec<_>>().join(",");
             let given = StackFrame::with_parameters(&class, name, &parameters);
             let mut found = (tables.remap_frame(&given))
@@ -186,7 +151,7 @@ impl Mapping {
 
     /// The original name of a class, or `None` for one that the mapping lacks.
     pub fn class(&self, class: &str) -> Option<String> {
-        self.tables().remap_class(class).map(Into::into)
+        self.index.remap_class(class).map(Into::into)
     }
 
     /// The original frames of one line of the shrunk code, innermost first. There are several where
@@ -203,7 +168,7 @@ impl Mapping {
     /// # Ok::<(), reenact_crash::Error>(())
     /// ```
     pub fn frames(&self, class: &str, method: &str, line: u32) -> Vec<Frame> {
-        Walk::new(None).restore(&self.tables(), &Frame::java(class, method, None, Some(line)))
+        Walk::new(None).restore(&self.index, &Frame::java(class, method, None, Some(line)))
     }
 
     /// Whether the mapping seems to be of the build that crashed.
@@ -215,20 +180,19 @@ impl Mapping {
     pub fn misfit(&self, crash: &Crash) -> Option<Misfit> {
         let path = crash.path();
         let stamp = path.iter().find_map(|frame| frame.file()?.strip_prefix("r8-map-id-"));
-        if let Some((trace, mapping)) = stamp.zip(self.id.as_deref()) {
+        if let Some((trace, mapping)) = stamp.zip(self.index.id()) {
             let agree = trace.starts_with(mapping) || mapping.starts_with(trace);
             return (!agree).then(|| Misfit::Id { trace: trace.into(), mapping: mapping.into() });
         }
-        let tables = self.tables();
         let is_obfuscated = |frame: &&Frame| {
             !names::is_library_class(&frame.class)
                 && names::is_obfuscated(frame)
-                && !self.renamed.contains(frame.class())
+                && !self.index.was_renamed(frame.class())
         };
         let obfuscated: Vec<&Frame> = path.into_iter().filter(is_obfuscated).collect();
         let is_unknown = |frame: &&&Frame| {
-            let Some(class) = tables.remap_class(&frame.class) else { return true };
-            let restored = Walk::new(None).restore(&tables, frame);
+            let Some(class) = self.index.remap_class(&frame.class) else { return true };
+            let restored = Walk::new(None).restore(&self.index, frame);
             // A line outside every range gives the class alone.
             let is_renamed_method = frame.method.len() <= 2;
             restored.iter().any(|restored| {
@@ -246,41 +210,60 @@ impl Mapping {
 
     /// Restoring twice would take true line numbers for the short ones that R8 gave out.
     fn is_restored<'a>(&self, classes: impl IntoIterator<Item = &'a str>) -> bool {
-        let tables = self.tables();
         let mut has_original = false;
         for class in classes {
-            match tables.remap_class(class) {
+            match self.index.remap_class(class) {
                 Some(original) if original != class => return false,
                 Some(_) => {}
                 None => {
-                    has_original |= self.renamed.contains(class) && !names::is_library_class(class)
+                    has_original |= self.index.was_renamed(class) && !names::is_library_class(class)
                 }
             }
         }
         has_original
     }
 
-    fn tables(&self) -> Tables<'_> {
-        let cache = ProguardCache::parse(&self.tables[self.start..]);
-        Tables { cache: cache.expect("the tables were checked on loading"), extras: &self.extras }
+    /// A JVM signature with the original classes.
+    fn restore_signature(&self, signature: &str) -> String {
+        let restore = |part: &str| {
+            let (before, class) = part.strip_suffix(';')?.split_once('L')?;
+            let original = self.index.remap_class(&class.replace('/', "."))?;
+            Some(format!("{before}L{};", original.replace('.', "/")))
+        };
+        let parts = signature.split_inclusive(';');
+        parts.map(|part| restore(part).unwrap_or_else(|| part.to_owned())).collect()
+    }
+}
+
+/// [Parses](Mapping::parse) the bytes, and keeps them in the place of a copy.
+impl TryFrom<Vec<u8>> for Mapping {
+    type Error = Error;
+
+    fn try_from(mut bytes: Vec<u8>) -> Result<Self, Error> {
+        let text = match decode(&bytes)? {
+            Cow::Owned(text) => text,
+            Cow::Borrowed(text) => {
+                let byte_order_mark = bytes.len() - text.len();
+                bytes.drain(..byte_order_mark);
+                String::from_utf8(bytes).expect("the bytes were text as they stood")
+            }
+        };
+        Self::from_text(text)
     }
 }
 
 impl fmt::Debug for Mapping {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Mapping")
-            .field("id", &self.id)
-            .field("renamed", &self.renamed.len())
+            .field("id", &self.index.id())
+            .field("classes", &self.index.classes())
             .finish()
     }
 }
 
-/// The parser insists on four spaces before a member, which editors and web pages do not keep.
-fn tidy(text: &str) -> String {
-    let mut tidy = String::with_capacity(text.len());
-    for line in text.split(['\n', '\r']).map(str::trim).filter(|line| !line.is_empty()) {
-        let is_member = !line.ends_with(':') && !line.starts_with('#');
-        tidy.extend([if is_member { "    " } else { "" }, line, "\n"]);
+fn decode(bytes: &[u8]) -> Result<Cow<'_, str>, Error> {
+    if bytes.len() as u64 > Mapping::MAX_BYTES {
+        return Err(reenact_files::Error::TooLarge { limit: Mapping::MAX_BYTES }.into());
     }
-    tidy
+    Ok(reenact_files::decode(bytes)?)
 }

@@ -1,18 +1,21 @@
 //! The pages that frames and messages name.
 
+use std::collections::HashSet;
+
 use super::{Evidence, Page, PageKind, matches};
 use crate::names::{self, Home, Place, page_kind};
-use crate::{identity, message};
+use crate::{Frame, identity, message};
 
 pub(super) fn read(evidence: &Evidence<'_>, activities: &[String]) -> Vec<Page> {
     let mut pages: Vec<Page> = Vec::new();
+    let mut seen = HashSet::new();
     let mut add = |class: &str, kind: Option<PageKind>| {
         let kind = if activities.iter().any(|name| name == class) {
             Some(PageKind::Activity)
         } else {
             kind
         };
-        if let Some(kind) = kind.filter(|_| !pages.iter().any(|page| page.class == class)) {
+        if let Some(kind) = kind.filter(|_| seen.insert(class.to_owned())) {
             pages.push(Page { class: class.to_owned(), kind });
         }
     };
@@ -52,7 +55,10 @@ pub(super) fn read(evidence: &Evidence<'_>, activities: &[String]) -> Vec<Page> 
         home.is_some_and(|home| !home.holds(class)) && !activities.iter().any(|name| name == class)
     };
     let mut bases = Vec::new();
+    // The app's frames lie on the path in the same order.
+    let mut callers = evidence.path.iter();
     for (at, place) in evidence.app.iter().enumerate() {
+        callers.find(|frame| std::ptr::eq(**frame, place.frame));
         let is_overridden = evidence
             .app
             .get(at + 1)
@@ -61,7 +67,7 @@ pub(super) fn read(evidence: &Evidence<'_>, activities: &[String]) -> Vec<Page> 
             continue;
         }
         let mut nested = names::simple(place.class).split('$');
-        let kind = kind_by_caller(evidence, *place).or_else(|| nested.find_map(kind_by_name));
+        let kind = kind_by_caller(callers.as_slice(), *place).or_else(|| nested.find_map(kind_by_name));
         let base = base_of(evidence, at).filter(|_| !is_foreign(place.outer()));
         bases.extend(base.map(|(class, _)| class));
         add(listed(place.class).unwrap_or(place.outer()), kind.or(base.map(|(_, kind)| kind)));
@@ -177,7 +183,7 @@ fn is_about_activity(message: &str) -> bool {
 }
 
 /// What a class is, going by who calls it. That holds where its name says nothing.
-fn kind_by_caller(evidence: &Evidence<'_>, place: Place<'_>) -> Option<PageKind> {
+fn kind_by_caller(callers: &[&Frame], place: Place<'_>) -> Option<PageKind> {
     const CALLERS: &[(PageKind, &[&str])] = &[
         (
             PageKind::Activity,
@@ -200,9 +206,7 @@ fn kind_by_caller(evidence: &Evidence<'_>, place: Place<'_>) -> Option<PageKind>
         (PageKind::Adapter, &["RecyclerView$Adapter.", "AbsListView.obtainView"]),
     ];
     let name = names::simple(place.outer());
-    let at = evidence.path.iter().position(|frame| std::ptr::eq(*frame, place.frame))?;
-    let caller =
-        evidence.path[at + 1..].iter().take(8).find(|frame| frame.class != place.frame.class)?;
+    let caller = callers.iter().take(8).find(|frame| frame.class != place.frame.class)?;
     if place.frame.class == place.outer()
         && page_kind(name).is_none_or(|kind| matches!(kind, PageKind::View | PageKind::Composable))
         && let Some((kind, _)) = CALLERS.iter().find(|(_, callers)| matches(caller, callers))

@@ -2,26 +2,25 @@
 
 use proguard::StackFrame;
 
-use super::tables::Tables;
-use super::text;
+use super::{Index, text};
 use crate::{Exception, Frame};
 
-pub(super) fn chain(tables: &Tables<'_>, links: &mut [Exception]) {
+pub(super) fn chain(index: &Index, links: &mut [Exception]) {
     for link in links {
-        if let Some(class) = tables.remap_class(&link.class) {
+        if let Some(class) = index.remap_class(&link.class) {
             link.class = class.to_owned();
         }
-        link.message = link.message().map(|message| text::message(tables, message));
-        link.frames = frames(tables, Some(&link.class), &link.frames);
-        link.suppressed.iter_mut().for_each(|suppressed| chain(tables, suppressed));
+        link.message = link.message().map(|message| text::message(index, message));
+        link.frames = frames(index, Some(&link.class), &link.frames);
+        link.suppressed.iter_mut().for_each(|suppressed| chain(index, suppressed));
     }
 }
 
-pub(super) fn frames(tables: &Tables<'_>, thrown: Option<&str>, frames: &[Frame]) -> Vec<Frame> {
+pub(super) fn frames(index: &Index, thrown: Option<&str>, frames: &[Frame]) -> Vec<Frame> {
     let mut walk = Walk::new(thrown);
     let restore = |frame: &Frame| {
-        let mut restored = walk.restore(tables, frame);
-        if are_alternatives(tables, frame) {
+        let mut restored = walk.restore(index, frame);
+        if are_alternatives(index, frame) {
             restored.truncate(1);
         }
         restored
@@ -30,9 +29,9 @@ pub(super) fn frames(tables: &Tables<'_>, thrown: Option<&str>, frames: &[Frame]
 }
 
 /// Several results are inlined calls only where a line range picked them.
-pub(super) fn are_alternatives(tables: &Tables<'_>, frame: &Frame) -> bool {
+pub(super) fn are_alternatives(index: &Index, frame: &Frame) -> bool {
     let at = |line: u32| {
-        let found = Walk::new(None).restore(tables, &Frame { line: Some(line), ..frame.clone() });
+        let found = Walk::new(None).restore(index, &Frame { line: Some(line), ..frame.clone() });
         found.into_iter().map(|frame| frame.method).collect::<Vec<_>>()
     };
     frame.line.is_none_or(|line| line == 0 || at(line) == at(u32::MAX >> 1))
@@ -50,9 +49,14 @@ impl Walk {
     }
 
     /// None for a frame that R8 made up; the frame itself where the mapping does not know it.
-    pub(super) fn restore(&mut self, tables: &Tables<'_>, frame: &Frame) -> Vec<Frame> {
+    pub(super) fn restore(&mut self, index: &Index, frame: &Frame) -> Vec<Frame> {
         let thrown = self.thrown.take();
-        let Some(class) = tables.remap_class(&frame.class) else { return vec![frame.clone()] };
+        let Some((class, tables)) = index.remap_class(&frame.class).zip(index.tables(&frame.class))
+        else {
+            return vec![frame.clone()];
+        };
+        let is_outline = tables.is_outline(&frame.method);
+        let tables = tables.cache();
         let line = frame.line.unwrap_or(0) as usize;
         let given = match frame.file() {
             Some(file) => StackFrame::with_file(&frame.class, &frame.method, line, file),
@@ -71,7 +75,7 @@ impl Walk {
             let file = if is_kept { frame.file() } else { found.file() };
             Frame { offset: frame.offset, ..Frame::java(found.class(), found.method(), file, line) }
         };
-        if tables.is_outline(&frame.class, &frame.method) {
+        if is_outline {
             // Its caller's line depends on the place in it, and what was inlined into it is real.
             let given = tables.prepare_frame_for_mapping(&given, &mut self.outline_position);
             self.outline_position = given.line();

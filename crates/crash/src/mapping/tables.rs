@@ -1,71 +1,59 @@
-//! The `proguard` crate's lookup tables, with what they lack: fields, and every outline.
+//! The `proguard` crate's lookup tables of one class, with what they lack: fields, and every outline.
 
-use std::collections::HashSet;
-use std::ops::Deref;
+use std::collections::{HashMap, HashSet};
 
-use proguard::ProguardCache;
+use proguard::{ProguardCache, ProguardMapping};
 
-pub(super) struct Tables<'a> {
-    pub(super) cache: ProguardCache<'a>,
-    pub(super) extras: &'a Extras,
+pub(super) struct Tables {
+    bytes: Vec<u8>,
+    /// Where they begin, aligned.
+    start: usize,
+    /// The obfuscated names of methods.
+    outlines: HashSet<String>,
+    /// The original names, by the obfuscated ones.
+    fields: HashMap<String, String>,
 }
 
-/// Members are known by a hash of their obfuscated class and name, which takes little memory.
-#[derive(Default)]
-pub(super) struct Extras {
-    outlines: HashSet<u64>,
-    /// Sorted, each with where its original name starts in `names`.
-    fields: Vec<(u64, u32)>,
-    /// Each ends in a space.
-    names: String,
-}
+impl Tables {
+    /// `context` is what the rest of the mapping says about the methods inlined into `class`.
+    pub(super) fn new(context: &str, class: &str) -> Self {
+        let mapping = [context, class].concat();
+        let mut written = Vec::new();
+        ProguardCache::write(&ProguardMapping::new(mapping.as_bytes()), &mut written)
+            .expect("writing to memory succeeds");
+        let mut bytes = Vec::<u8>::with_capacity(written.len() + 8);
+        let start = bytes.as_ptr().addr().wrapping_neg() % 8;
+        bytes.resize(start, 0);
+        bytes.extend_from_slice(&written);
 
-impl Extras {
-    pub(super) fn of(mapping: &str) -> Self {
-        let mut extras = Self::default();
-        let (mut class, mut method) = ("", "");
-        for line in mapping.lines() {
+        let (mut outlines, mut fields) = (HashSet::new(), HashMap::new());
+        let mut method = "";
+        for line in class.lines().filter(|line| !line.ends_with(':')) {
             match line.rsplit_once(" -> ").filter(|_| !line.starts_with('#')) {
-                Some((_, obfuscated)) if line.ends_with(':') => {
-                    class = obfuscated.trim_end_matches(':')
-                }
                 Some((original, obfuscated)) if original.contains('(') => method = obfuscated,
                 Some((original, obfuscated)) => {
-                    extras.fields.push((key(class, obfuscated), extras.names.len() as u32));
-                    extras.names.extend([original.rsplit([' ', '.']).next().unwrap_or(""), " "]);
+                    let name = original.rsplit([' ', '.']).next().unwrap_or("");
+                    fields.insert(obfuscated.to_owned(), name.to_owned());
                 }
                 None if line.contains("com.android.tools.r8.outline\"") => {
-                    extras.outlines.insert(key(class, method));
+                    outlines.insert(method.to_owned());
                 }
                 None => {}
             }
         }
-        extras.fields.sort_unstable();
-        extras
+        Self { bytes, start, outlines, fields }
     }
-}
 
-impl Tables<'_> {
+    pub(super) fn cache(&self) -> ProguardCache<'_> {
+        ProguardCache::parse(&self.bytes[self.start..]).expect("the tables were just written")
+    }
+
     /// Whether R8 made the method of code that several others shared.
-    pub(super) fn is_outline(&self, class: &str, method: &str) -> bool {
-        self.extras.outlines.contains(&key(class, method))
+    pub(super) fn is_outline(&self, method: &str) -> bool {
+        self.outlines.contains(method)
     }
 
-    pub(super) fn field(&self, class: &str, name: &str) -> Option<&str> {
-        let Extras { fields, names, .. } = self.extras;
-        let at = fields.binary_search_by_key(&key(class, name), |field| field.0).ok()?;
-        names[fields[at].1 as usize..].split(' ').next()
+    pub(super) fn field(&self, name: &str) -> Option<&str> {
+        self.fields.get(name).map(String::as_str)
     }
-}
-
-impl<'a> Deref for Tables<'a> {
-    type Target = ProguardCache<'a>;
-
-    fn deref(&self) -> &Self::Target {
-        &self.cache
-    }
-}
-
-fn key(class: &str, member: &str) -> u64 {
-    reenact_files::stable_hash(class.bytes().chain([b' ']).chain(member.bytes()))
 }

@@ -1,8 +1,7 @@
 //! Restoring names in place.
 
-use super::Mapping;
 use super::stack::{Walk, are_alternatives};
-use super::tables::Tables;
+use super::{Index, Mapping};
 use crate::read::WHOLE;
 use crate::syntax::frame::{self, Call};
 use crate::syntax::header::{self, Label};
@@ -26,13 +25,13 @@ pub(super) fn retrace(mapping: &Mapping, text: &str) -> String {
     if mapping.is_restored(calls(best).map(|call| call.class)) {
         return text.to_owned();
     }
-    let tables = mapping.tables();
+    let index = &mapping.index;
     let mut walk = Walk::new(None);
     let mut result = String::with_capacity(text.len());
     let mut lines = best.split_inclusive('\n');
     while let Some(line) = lines.next() {
         if let Some(call) = call_in(line) {
-            frame_lines(&tables, &mut walk, line, &call, &mut result);
+            frame_lines(index, &mut walk, line, &call, &mut result);
             continue;
         }
         let heads_frames = lines
@@ -40,7 +39,7 @@ pub(super) fn retrace(mapping: &Mapping, text: &str) -> String {
             .take(2)
             .find(|next| !next.trim().is_empty())
             .is_some_and(|next| call_in(next).is_some());
-        match exception_line(&tables, line, heads_frames) {
+        match exception_line(index, line, heads_frames) {
             Some((class, restored)) => {
                 walk = Walk::new(Some(&class));
                 result += &restored;
@@ -65,31 +64,25 @@ fn call_in(line: &str) -> Option<Call<'_>> {
 }
 
 /// Writes the line once for each frame that it stands for. `<OR>` marks alternatives, as R8 does.
-fn frame_lines(
-    tables: &Tables<'_>,
-    walk: &mut Walk,
-    line: &str,
-    call: &Call<'_>,
-    result: &mut String,
-) {
+fn frame_lines(index: &Index, walk: &mut Walk, line: &str, call: &Call<'_>, result: &mut String) {
     let given = call.to_frame();
-    let restored = walk.restore(tables, &given);
+    let restored = walk.restore(index, &given);
     if restored == std::slice::from_ref(&given) {
         return result.push_str(line);
     }
     let (before, after) = (&line[..call.span.start], &line[call.span.end..]);
     let mut again = before.to_owned();
-    if restored.len() > 1 && are_alternatives(tables, &given) {
+    if restored.len() > 1 && are_alternatives(index, &given) {
         again.insert_str(
             before.trim_end().strip_suffix("at").map_or(before.len(), str::len),
             "<OR> ",
         );
     }
-    for (index, frame) in restored.iter().enumerate() {
-        let line_end = if index > 0 && !after.ends_with('\n') { "\n" } else { "" };
+    for (number, frame) in restored.iter().enumerate() {
+        let line_end = if number > 0 && !after.ends_with('\n') { "\n" } else { "" };
         result.extend([
             line_end,
-            if index > 0 { &again } else { before },
+            if number > 0 { &again } else { before },
             &frame.to_string(),
             after,
         ]);
@@ -97,7 +90,7 @@ fn frame_lines(
 }
 
 /// The exception's restored class, and the restored line.
-fn exception_line(tables: &Tables<'_>, line: &str, heads_frames: bool) -> Option<(String, String)> {
+fn exception_line(index: &Index, line: &str, heads_frames: bool) -> Option<(String, String)> {
     let text = prefix::split(line.trim_end()).1;
     let header = header::at_start(text)
         .filter(|header| {
@@ -109,12 +102,12 @@ fn exception_line(tables: &Tables<'_>, line: &str, heads_frames: bool) -> Option
         .filter(|header| {
             header.is_unmistakable()
                 || header.label != Label::None
-                || tables.remap_class(header.class).is_some()
+                || index.remap_class(header.class).is_some()
         })
         .or_else(|| header::anywhere(text))?;
     let start = header.class.as_ptr().addr() - line.as_ptr().addr();
-    let class = tables.remap_class(header.class).unwrap_or(header.class);
-    let rest = message(tables, &line[start + header.class.len()..]);
+    let class = index.remap_class(header.class).unwrap_or(header.class);
+    let rest = message(index, &line[start + header.class.len()..]);
     Some((class.to_owned(), format!("{}{class}{rest}", &line[..start])))
 }
 
@@ -122,7 +115,7 @@ fn exception_line(tables: &Tables<'_>, line: &str, heads_frames: bool) -> Option
 ///
 /// `a` and `is` are classes in a large mapping, so a name without a package is restored only
 /// where the runtime's own wording shows it to be one.
-pub(super) fn message(tables: &Tables<'_>, text: &str) -> String {
+pub(super) fn message(index: &Index, text: &str) -> String {
     const CAST: &str = " cannot be cast to ";
     let (mut result, mut done) = (String::new(), 0);
     for (start, token) in message::tokens(text) {
@@ -139,17 +132,18 @@ pub(super) fn message(tables: &Tables<'_>, text: &str) -> String {
         let member = || {
             let (class, member) = token.rsplit_once('.')?;
             let is_call = after.starts_with('(');
-            match tables.remap_method(class, member).filter(|_| is_call) {
+            match index.remap_method(class, member).filter(|_| is_call) {
                 Some((class, method)) => Some(format!("{class}.{method}")),
                 None if is_call || is_signature || class.contains('.') => {
-                    let field = tables.field(class, member).filter(|_| !is_call);
-                    Some(format!("{}.{}", tables.remap_class(class)?, field.unwrap_or(member)))
+                    let tables = index.tables(class)?;
+                    let field = tables.field(member).filter(|_| !is_call);
+                    Some(format!("{}.{}", index.remap_class(class)?, field.unwrap_or(member)))
                 }
                 None => None,
             }
         };
         let class =
-            || tables.remap_class(token).filter(|_| !after.starts_with('(')).map(str::to_owned);
+            || index.remap_class(token).filter(|_| !after.starts_with('(')).map(str::to_owned);
         let is_in_path = before.ends_with(['/', '@']) && !before.contains('{');
         if let Some(restored) = (is_class && !is_in_path).then(|| class().or_else(member)).flatten()
         {

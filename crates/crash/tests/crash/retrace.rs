@@ -142,3 +142,28 @@ fn the_class_of_a_d8_lambda_is_not_obfuscated() {
     assert!(!looks("Main.lambda$fill$0 org.example.-$$Lambda$Main$3JuCWsAV3m9.onClick"));
     assert!(looks("org.example.a.fill org.example.-$$Lambda$a$3JuCWsAV3m9.onClick"));
 }
+
+#[test]
+fn an_inlined_method_keeps_what_its_own_class_says_of_it() {
+    let text = r#"
+org.example.Money -> a.b:
+# {"id":"sourceFile","fileName":"Amounts.kt"}
+    1:1:void access$round():0:0 -> c
+      # {"id":"com.android.tools.r8.synthesized"}
+org.example.Bill -> a.a:
+    1:1:void org.example.Money.round():7:7 -> b
+    1:1:void org.example.Money.access$round():3 -> b
+    1:1:void split():40 -> b
+"#;
+    let crash = "java.lang.ArithmeticException\n\tat a.a.b(SourceFile:1)";
+    let crash = &reenact_crash::parse(crash).unwrap()[0];
+    let marked = format!("\u{feff}{text}").into_bytes();
+    for mapping in [Mapping::parse(text), Mapping::try_from(marked)] {
+        let restored = mapping.unwrap().retrace(crash);
+        let frames: Vec<_> = restored.frames().iter().map(ToString::to_string).collect();
+        assert_eq!(
+            frames,
+            ["org.example.Money.round(Amounts.kt:7)", "org.example.Bill.split(Bill.java:40)"]
+        );
+    }
+}
