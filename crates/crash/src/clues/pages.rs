@@ -54,7 +54,7 @@ pub(super) fn read(evidence: &Evidence<'_>, activities: &[String]) -> Vec<Page> 
     let is_foreign = |class: &str| {
         home.is_some_and(|home| !home.holds(class)) && !activities.iter().any(|name| name == class)
     };
-    let mut bases = Vec::new();
+    let mut bases = HashSet::new();
     // The app's frames lie on the path in the same order.
     let mut callers = evidence.path.iter();
     for (at, place) in evidence.app.iter().enumerate() {
@@ -67,7 +67,8 @@ pub(super) fn read(evidence: &Evidence<'_>, activities: &[String]) -> Vec<Page> 
             continue;
         }
         let mut nested = names::simple(place.class).split('$');
-        let kind = kind_by_caller(callers.as_slice(), *place).or_else(|| nested.find_map(kind_by_name));
+        let kind =
+            kind_by_caller(callers.as_slice(), *place).or_else(|| nested.find_map(kind_by_name));
         let base = base_of(evidence, at).filter(|_| !is_foreign(place.outer()));
         bases.extend(base.map(|(class, _)| class));
         add(listed(place.class).unwrap_or(place.outer()), kind.or(base.map(|(_, kind)| kind)));
@@ -113,14 +114,14 @@ pub(super) fn read(evidence: &Evidence<'_>, activities: &[String]) -> Vec<Page> 
     }
     let rank = |page: &Page| {
         let is_base = names::is_base(names::simple(&page.class))
-            || bases.contains(&page.class.as_str())
+            || bases.contains(page.class.as_str())
             || page.kind == PageKind::Activity
                 && !activities.is_empty()
                 && !activities.contains(&page.class);
         let is_library = page.class.contains('.') && is_foreign(&page.class);
         (component.as_ref() != Some(&page.class), is_library, is_base, !is_screen(page.kind))
     };
-    pages.sort_by_key(rank);
+    pages.sort_by_cached_key(rank);
     pages
 }
 

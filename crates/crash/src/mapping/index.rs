@@ -3,17 +3,13 @@
 //! The `proguard` crate's tables take dozens of times the size of their text, and a crash names
 //! few classes. So the text is kept, and a class gets its tables when it is first asked for.
 
-use std::collections::{BTreeSet, HashMap, HashSet};
-use std::fmt::Write;
+use std::collections::{BTreeSet, HashMap};
 use std::hash::{BuildHasher, RandomState};
 use std::sync::{Arc, Mutex, PoisonError};
 
 use proguard::ProguardRecord;
 
 use super::tables::Tables;
-
-/// R8's notes on a method that also count wherever the method was inlined.
-const MARKS: [&str; 2] = ["com.android.tools.r8.synthesized", "com.android.tools.r8.outline"];
 
 pub(super) struct Index {
     text: String,
@@ -23,16 +19,12 @@ pub(super) struct Index {
     /// The hash of a name, and the start of its class. Sorted.
     by_obfuscated: Vec<(u32, u32)>,
     by_original: Vec<(u32, u32)>,
-    /// The hashes of each marked method with its mark.
-    marked: HashSet<u64>,
     hasher: RandomState,
     tables: Mutex<HashMap<u32, Arc<Tables>>>,
 }
 
 /// The original and the obfuscated name.
 type Names<'a> = (&'a str, &'a str);
-/// An original class, name and list of parameters.
-type Method<'a> = (&'a str, &'a str, &'a str);
 
 impl Index {
     /// `text` must be shorter than 4 GiB. The error says what stood in the place of classes.
@@ -42,27 +34,16 @@ impl Index {
         let mut starts = Vec::new();
         let mut by_obfuscated = Vec::new();
         let mut by_original = Vec::new();
-        let mut marked = HashSet::new();
-        let mut class = "";
-        let mut member = "";
         for line in lines(&text) {
-            if line.starts_with('#') {
-                if let Some(value) = line[1..].trim_start().strip_prefix("pg_map_id:") {
+            if let Some(note) = line.strip_prefix('#') {
+                if let Some(value) = note.trim_start().strip_prefix("pg_map_id:") {
                     id = Some(value.trim().to_owned());
-                }
-                for mark in MARKS.iter().filter(|mark| has_id(line, mark)) {
-                    let indented = format!("    {member}");
-                    marked.extend(method(&indented, class).map(|it| hasher.hash_one((it, *mark))));
                 }
             } else if let Some((original, obfuscated)) = names(line) {
                 let start = (line.as_ptr().addr() - text.as_ptr().addr()) as u32;
                 starts.push(start);
                 by_obfuscated.push((hasher.hash_one(obfuscated) as u32, start));
                 by_original.push((hasher.hash_one(original) as u32, start));
-                class = original;
-                member = "";
-            } else {
-                member = line;
             }
         }
         if starts.is_empty() {
@@ -74,7 +55,7 @@ impl Index {
         by_obfuscated.sort_unstable();
         by_original.sort_unstable();
         let tables = Mutex::default();
-        Ok(Self { text, id, starts, by_obfuscated, by_original, marked, hasher, tables })
+        Ok(Self { text, id, starts, by_obfuscated, by_original, hasher, tables })
     }
 
     /// R8's stamp of the build.
@@ -114,24 +95,9 @@ impl Index {
     fn make_tables(&self, class: &str) -> Tables {
         let own: String =
             self.obfuscated_as(class).flat_map(|start| self.section(start)).map(tidy).collect();
-        let mut methods = BTreeSet::new();
-        let mut original = "";
-        for line in own.lines() {
-            original = names(line).map_or(original, |(original, _)| original);
-            methods.extend(method(line, original));
-        }
-        let mut context = String::from("- -> -:\n");
-        for &method in &methods {
-            let (class, name, parameters) = method;
-            let is_marked =
-                |mark: &&&str| self.marked.contains(&self.hasher.hash_one((method, **mark)));
-            for mark in MARKS.iter().filter(is_marked) {
-                let _ = writeln!(context, "    void {class}.{name}({parameters}) -> -");
-                let _ = writeln!(context, "# {{\"id\":\"{mark}\"}}");
-            }
-        }
-        // The notes below a class's line name its source file.
-        let homes: BTreeSet<&str> = methods.iter().map(|method| method.0).collect();
+        // The notes below a class's line name its source file, also for what was inlined from it.
+        let homes: BTreeSet<&str> = own.lines().filter_map(inlined_from).collect();
+        let mut context = String::new();
         for start in homes.into_iter().filter_map(|home| self.originally(home).last()) {
             let mut section = self.section(start);
             context.extend(section.next().map(tidy));
@@ -188,17 +154,10 @@ fn names(line: &str) -> Option<Names<'_>> {
     }
 }
 
-/// The method on an indented line below `class`.
-fn method<'a>(line: &'a str, class: &'a str) -> Option<Method<'a>> {
+/// The class of the method on an indented line, where that is another's.
+fn inlined_from(line: &str) -> Option<&str> {
     match ProguardRecord::try_parse(line.as_bytes()) {
-        Ok(ProguardRecord::Method { original_class, original, arguments, .. }) => {
-            Some((original_class.unwrap_or(class), original, arguments))
-        }
+        Ok(ProguardRecord::Method { original_class, .. }) => original_class,
         _ => None,
     }
-}
-
-/// Whether a note in JSON has this id, and not a longer one.
-fn has_id(note: &str, id: &str) -> bool {
-    note.split_once(id).is_some_and(|(_, after)| after.starts_with('"'))
 }

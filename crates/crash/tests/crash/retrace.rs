@@ -144,15 +144,12 @@ fn the_class_of_a_d8_lambda_is_not_obfuscated() {
 }
 
 #[test]
-fn an_inlined_method_keeps_what_its_own_class_says_of_it() {
+fn an_inlined_method_keeps_the_source_file_of_its_own_class() {
     let text = r#"
 org.example.Money -> a.b:
 # {"id":"sourceFile","fileName":"Amounts.kt"}
-    1:1:void access$round():0:0 -> c
-      # {"id":"com.android.tools.r8.synthesized"}
 org.example.Bill -> a.a:
     1:1:void org.example.Money.round():7:7 -> b
-    1:1:void org.example.Money.access$round():3 -> b
     1:1:void split():40 -> b
 "#;
     let crash = "java.lang.ArithmeticException\n\tat a.a.b(SourceFile:1)";
