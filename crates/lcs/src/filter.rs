@@ -45,15 +45,16 @@ impl Filter {
     }
 
     /// The offsets of the calls in `block` that are `wanted`, and of a few others. The filter must
-    /// hold the wanted symbols.
+    /// hold the wanted symbols. It stops once it has `enough`, and also says how far it came.
     #[inline(always)]
     pub(crate) fn sift<'a>(
         &self,
         kernel: Kernel,
         wanted: impl Fn(u32) -> bool,
         block: &[u32],
+        enough: usize,
         offsets: &'a mut Offsets,
-    ) -> &'a [u8] {
+    ) -> (&'a [u8], usize) {
         /// The numbers of each byte's set bits, a byte each.
         static SET_BITS: [u64; 256] = {
             let (mut numbers, mut bits) = ([0; 256], 1usize);
@@ -66,16 +67,25 @@ impl Filter {
         const EIGHTS: u64 = u64::from_le_bytes([8; 8]);
         let (mut count, mut first) = (0, 0u64);
         let mut list = |passed: u32| {
+            // Real calls come in bursts, with long stretches of other methods before them.
+            if count == 0 && passed == 0 {
+                first = first.wrapping_add(4 * EIGHTS);
+                return 0;
+            }
             for bits in passed.to_le_bytes() {
                 let numbers = SET_BITS[usize::from(bits)].wrapping_add(first);
                 offsets[count % BLOCK..][..8].copy_from_slice(&numbers.to_le_bytes());
                 count += bits.count_ones() as usize;
                 first = first.wrapping_add(EIGHTS);
             }
+            count
         };
         let (whole, tail) = block.as_chunks();
-        for calls in whole {
-            list(kernel.probe(self, &wanted, calls));
+        for (done, calls) in (1..).zip(whole) {
+            let count = list(kernel.probe(self, &wanted, calls));
+            if count >= enough {
+                return (&offsets[..count], done * PROBED);
+            }
         }
         if !tail.is_empty() {
             let last = match block.last_chunk() {
@@ -84,7 +94,7 @@ impl Filter {
             };
             list(last >> (PROBED - tail.len()));
         }
-        &offsets[..count]
+        (&offsets[..count], block.len())
     }
 }
 

@@ -151,6 +151,9 @@ impl Kernel {
             // SAFETY: the variant proves that the processor has the instructions.
             #[cfg(target_arch = "x86_64")]
             (Instructions::Avx512, _) => unsafe { x86::count_below_avx512(positions, bound) },
+            // SAFETY: as above.
+            #[cfg(target_arch = "x86_64")]
+            (Instructions::Avx2, _) => unsafe { x86::count_below_avx2(positions, bound) },
             (_, Some(near)) => {
                 near.iter().map(|&position| u32::from(position < bound)).sum::<u32>() as usize
             }

@@ -10,7 +10,7 @@ use crate::{Kernel, Match};
 pub(crate) type OneWord = Short<u64, 64, 4096>;
 pub(crate) type TwoWords = Short<u128, 128, 16384>;
 
-/// This many of the query's calls in a row that change nothing are taken for a loop.
+/// Where the query's calls are dense, this many in a row that change nothing are taken for a loop.
 const CALM: usize = 16;
 
 /// `SLOTS` is `ROWS` squared, so that some multiplier surely keeps all symbols apart: each pair
@@ -86,10 +86,13 @@ impl<C: Column, const ROWS: usize, const SLOTS: usize> Short<C, ROWS, SLOTS> {
                 let (mut column, mut rest) = (!C::ZERO, trace);
                 while !rest.is_empty() && column & self.used != C::ZERO {
                     let before = column;
-                    let block = &rest[..rest.len().min(BLOCK)];
-                    let calm_from = self.advance(kernel, &mut column, block);
-                    rest = &rest[calm_from.unwrap_or(block.len())..];
-                    if calm_from.is_some() || column == before && rest.len() >= 4 * BLOCK {
+                    // In a whole block, no offset needs checking.
+                    let (taken, is_calm) = match rest.first_chunk::<BLOCK>() {
+                        Some(block) => self.advance(kernel, &mut column, block),
+                        None => self.advance(kernel, &mut column, rest),
+                    };
+                    rest = &rest[taken..];
+                    if is_calm || column == before && rest.len() >= 4 * BLOCK {
                         let live = (column & self.used).rows().map(|row| self.symbols[row % ROWS]);
                         let is_live = |call| self.mask(call) & column != C::ZERO;
                         rest = &rest[idle_calls(kernel, live, is_live, rest)..];
@@ -100,27 +103,27 @@ impl<C: Column, const ROWS: usize, const SLOTS: usize> Short<C, ROWS, SLOTS> {
         )
     }
 
-    /// Moves the column over `block`, or as far as the offset given, where a loop seems to run.
+    /// Moves the column over the start of `block`. Says how far, and whether a loop seems to run there.
     #[inline(always)]
-    fn advance(&self, kernel: Kernel, column: &mut C, block: &[u32]) -> Option<usize> {
+    fn advance(&self, kernel: Kernel, column: &mut C, block: &[u32]) -> (usize, bool) {
         let take = |column: C, call| column.step(self.mask(call));
         if kernel == Kernel::PORTABLE {
             // Without vectors, sifting a call costs as much as taking it.
             *column = block.iter().copied().fold(*column, take);
-            return None;
+            return (block.len(), false);
         }
         let mut offsets = [0; _];
-        let passed = self.filter.sift(kernel, |_| true, block, &mut offsets);
+        let (passed, sifted) = self.filter.sift(kernel, |_| true, block, 3 * CALM, &mut offsets);
         let call = |&offset: &u8| block[usize::from(offset)];
         let (runs, tail) = passed.as_chunks::<CALM>();
-        for (number, run) in runs.iter().enumerate() {
+        for run in runs {
             let before = std::mem::replace(column, run.iter().map(call).fold(*column, take));
-            if *column == before && number + 1 < runs.len() {
-                return Some(usize::from(run[CALM - 1]) + 1);
+            if *column == before && 4 * passed.len() >= sifted {
+                return (usize::from(run[CALM - 1]) + 1, true);
             }
         }
         *column = tail.iter().map(call).fold(*column, take);
-        None
+        (sifted, false)
     }
 
     pub(crate) fn find(&self, kernel: Kernel, trace: &[u32]) -> Match {
@@ -147,7 +150,8 @@ impl<C: Column, const ROWS: usize, const SLOTS: usize> Short<C, ROWS, SLOTS> {
                 let mut front = Wavefront::<T, DEPTH>::new(&self.symbols[..self.len], absent);
                 let mut offsets = [0; _];
                 for (number, block) in trace.chunks(BLOCK).enumerate() {
-                    let passed = self.filter.sift(kernel, in_query, block, &mut offsets);
+                    let (passed, _) =
+                        self.filter.sift(kernel, in_query, block, usize::MAX, &mut offsets);
                     front.take(number * BLOCK, block, passed);
                     if front.best().length() == self.len && front.best().span() == self.len {
                         break;

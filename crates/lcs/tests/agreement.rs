@@ -99,7 +99,15 @@ fn source() -> impl Strategy<Value = Source> {
 }
 
 fn edge_length() -> impl Strategy<Value = usize> {
-    prop_oneof![0..3usize, 3..62usize, 67..126usize, 62..67usize, 126..131usize, 254..259usize, 510..515usize]
+    prop_oneof![
+        0..3usize,
+        3..62usize,
+        67..126usize,
+        62..67usize,
+        126..131usize,
+        254..259usize,
+        510..515usize
+    ]
 }
 
 fn cases(cases: u32) -> ProptestConfig {

@@ -33,3 +33,11 @@ pub(super) fn probe(filter: &Filter, calls: &[u32; PROBED]) -> u32 {
     let fours = vpaddq_u8(pairs, pairs);
     vgetq_lane_u32::<0>(vreinterpretq_u32_u8(vpaddq_u8(fours, fours)))
 }
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn neon_is_the_kernel_that_is_picked() {
+        assert_eq!(crate::Kernel::best().to_string(), "neon");
+    }
+}

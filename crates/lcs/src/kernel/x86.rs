@@ -176,3 +176,22 @@ pub(super) fn count_below_avx512(positions: &[u32], bound: u32) -> usize {
     let (first, second) = positions.split_at(positions.len().min(16));
     count(load_up_to_16(first)) + count(load_up_to_16(second))
 }
+
+/// The same with masked loads, so that a short list costs no branch on its length.
+#[inline]
+#[target_feature(enable = "avx2,popcnt")]
+pub(super) fn count_below_avx2(positions: &[u32], bound: u32) -> usize {
+    let len = _mm256_set1_epi32(positions.len().min(NEAR) as i32);
+    // Comparisons are signed, so both sides are shifted.
+    let bound = _mm256_set1_epi32(bound as i32 ^ i32::MIN);
+    let below = |first: u32| {
+        let lanes = _mm256_cmpgt_epi32(len, from_8(std::array::from_fn(|at| first + at as u32)));
+        let start = positions.as_ptr().wrapping_add(first as usize);
+        // SAFETY: only the lanes in the mask are read, and they lie within the slice.
+        let near = unsafe { _mm256_maskload_epi32(start.cast(), lanes) };
+        let shift = _mm256_xor_si256(lanes, _mm256_set1_epi32(i32::MAX));
+        _mm256_cmpgt_epi32(bound, _mm256_xor_si256(near, shift))
+    };
+    let halves = [_mm256_packs_epi32(below(0), below(8)), _mm256_packs_epi32(below(16), below(24))];
+    _mm256_movemask_epi8(_mm256_packs_epi16(halves[0], halves[1])).count_ones() as usize
+}
