@@ -8,5 +8,8 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let Ok(tables) = daikon::read(bytes) else { return };
     let _ = daikon::declarations(&tables) + &daikon::trace(&tables);
     let small = tables.iter().filter(|(_, table)| table.variables().len() < 8);
-    small.for_each(|(_, table)| drop(Miner::new().mine(table)));
+    daikon::listing(small.map(|(name, table)| {
+        Miner::new().mine(table);
+        (name.clone(), Miner::new().exhaustive(true).mine(table))
+    }));
 });

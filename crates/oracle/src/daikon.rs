@@ -1,4 +1,4 @@
-//! Daikon's `.decls` and `.dtrace` files, in version 2.0 of their format.
+//! Daikon's `.decls` and `.dtrace` files. Both versions of their format are read, and 2.0 is written.
 //!
 //! Each program point is one [`Table`](crate::engine::Table).
 //!
@@ -17,10 +17,15 @@
 //! # Ok::<(), reenact_oracle::Error>(())
 //! ```
 
+mod declaration;
 mod lines;
+mod listing;
+mod literal;
 mod point;
 mod read;
+mod tables;
 mod write;
 
+pub use listing::listing;
 pub use read::{Reader, read};
 pub use write::{declarations, trace};

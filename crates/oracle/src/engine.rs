@@ -16,13 +16,17 @@
 //! ```
 //!
 //! Two kinds of name are special. `orig(x)` is what was known before a change: in a table that has
-//! such variables, only laws of change are sought. `context(x)` is used only as a condition.
+//! such variables, only laws of change are sought, unless it is of a [Daikon trace](crate::daikon).
+//! `context(x)` is used only as a condition.
 
 mod arithmetic;
 mod change;
 mod conditions;
+mod exhaustive;
 mod kind;
+mod notation;
 mod pairs;
+mod probe;
 mod relation;
 mod single;
 mod slice;
@@ -37,9 +41,9 @@ use serde::{Deserialize, Serialize};
 
 pub use kind::Kind;
 pub(crate) use relation::{Condition, Formula, Lookup, Relation, Test, contains, is_filled};
-use slice::Slice;
+use slice::{MOST_NUMBERS, Slice};
 pub use table::Table;
-pub(crate) use table::{Role, context, orig};
+pub(crate) use table::{Role, Traits, Type, context, orig};
 pub use value::Value;
 pub(crate) use words::Namer;
 
@@ -48,6 +52,8 @@ pub(crate) use words::Namer;
 pub struct Miner {
     conditions: bool,
     credulous: bool,
+    exhaustive: bool,
+    most_numbers: Option<usize>,
     kinds: Vec<Arc<dyn Kind>>,
 }
 
@@ -61,6 +67,15 @@ impl Miner {
     #[must_use]
     pub fn with_conditions(self, conditions: bool) -> Self {
         Self { conditions, ..self }
+    }
+
+    /// Whether to state all that held, as Daikon does, and not only what chance would not give.
+    ///
+    /// One sample is then enough for a constant or an equality, and seven for an order. `orig(x)` is
+    /// a variable like any other, and there are laws of hash codes and of the elements of lists.
+    #[must_use]
+    pub fn exhaustive(self, exhaustive: bool) -> Self {
+        Self { exhaustive, ..self }
     }
 
     /// Adds a kind of law.
@@ -79,10 +94,19 @@ impl Miner {
         Self { credulous, ..self }
     }
 
+    /// Lowers the limit of the numbers that are related to each other.
+    pub(crate) fn with_most_numbers(self, most: usize) -> Self {
+        Self { most_numbers: Some(most), ..self }
+    }
+
     /// The justified laws that no others imply, in the same order at any thread count.
+    ///
+    /// Laws among variables are sought in the first 2,000 that vary and are not identical, and in
+    /// at most 1,000 numbers among those. Identical variables are found among all.
     pub fn mine(&self, table: &Table) -> Vec<Law> {
         let whole = Slice::whole(table);
-        let mut relations = self.relations(&whole);
+        let mut relations =
+            if self.exhaustive { exhaustive::mine(&whole) } else { self.relations(&whole) };
         relations.extend(kind::propose(&self.kinds, &whole));
         let mut laws: Vec<Law> = relations.into_iter().map(|found| whole.law(found)).collect();
         if self.conditions {
@@ -92,14 +116,26 @@ impl Miner {
     }
 
     fn relations(&self, slice: &Slice<'_>) -> Vec<Relation> {
+        let within_limit = |mut places: Vec<usize>| {
+            slice.limit(&mut places, |&place| place, self.most_numbers.unwrap_or(MOST_NUMBERS));
+            places
+        };
+        let changes =
+            || change::mine(slice, &within_limit(slice.with_role(Role::Given)), self.credulous);
         if slice.table.is_of_change() {
-            return change::mine(slice, self.credulous);
+            return changes();
         }
         let (leaders, mut relations) = pairs::equal_classes(slice);
+        let leaders = within_limit(leaders);
         relations.extend(single::mine(slice, self.credulous));
         let formulas = arithmetic::mine(slice, &leaders);
         relations.extend(pairs::mine(slice, &leaders, &formulas));
         relations.extend(formulas);
+        if slice.table.has_role(Role::Given) {
+            let mut changes = changes();
+            changes.retain(|change| !relations.contains(change));
+            relations.extend(changes);
+        }
         relations
     }
 }
@@ -179,5 +215,22 @@ impl fmt::Display for Support {
         let plural = |count: usize| if count == 1 { "" } else { "s" };
         let Self { samples, runs } = *self;
         write!(f, "held {samples} time{} in {runs} run{}", plural(samples), plural(runs))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn past_the_limit_of_numbers_only_identical_ones_are_related() {
+        let mut table = Table::new();
+        for x in (1..30).map(|n| f64::from(n * n % 31)) {
+            let row = [("x", x), ("twin", x), ("double", 2.0 * x), ("late", 3.0 * x)];
+            table.push(row.map(|(name, number)| (name, Value::from(number))));
+        }
+        let laws = Miner::new().with_most_numbers(2).mine(&table);
+        let paired = laws.iter().filter(|law| law.variables().len() > 1).map(Law::to_string);
+        assert_eq!(paired.collect::<Vec<_>>(), ["twin equals x", "double = 2 × x"]);
     }
 }

@@ -22,6 +22,11 @@ pub enum Error {
     /// A Daikon trace has declarations at most.
     #[error("the trace has no samples")]
     NoSamples,
+    /// The tables of a Daikon trace, with the variables of entries and objects, are past a limit.
+    #[error(
+        "with the table of {0}, the trace passes the limit of 512 MiB a table or 2 GiB in all; split it"
+    )]
+    TablesTooLarge(String),
     /// A Daikon trace is broken, or is past a limit.
     #[error("line {line}: {problem}")]
     Trace {

@@ -10,10 +10,14 @@ use serde::{Deserialize, Serialize};
 use crate::engine::{Kind, Law, Miner, Relation, Role, Table};
 use crate::facts::split;
 use crate::invariant::Scope;
+use crate::memo::Memo;
 use crate::reading::CURRENCIES;
 use crate::tables::{Sample, Training};
 use crate::trail::Trail;
 use crate::{Error, Invariant, Oracle, Source, memory};
+
+/// Formulas take time in the cube of the numbers that vary on a screen, and real ones have few.
+const MOST_NUMBERS: usize = 100;
 
 /// How screens are read and runs are judged.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -64,7 +68,10 @@ impl Learner {
 
     /// Reads and adds runs in parallel. If one is broken, none is added.
     pub fn add_all(&mut self, sources: &[Source]) -> Result<(), Error> {
-        let read = |source: &Source| Ok(Trail::of(source.name(), &source.load()?, self.method));
+        let memo = Memo::default();
+        let read = |source: &Source| {
+            Ok(Trail::with_memo(source.name(), &source.load_with(&memo)?, self.method, &memo))
+        };
         let trails: Vec<Result<Trail, Error>> = sources.par_iter().map(read).collect();
         self.trails.extend(trails.into_iter().collect::<Result<Vec<_>, _>>()?);
         Ok(())
@@ -75,6 +82,7 @@ impl Learner {
         let training = self.training()?;
         let is_paper = self.method == Method::Paper;
         let miner = self.miner.clone().with_conditions(!is_paper).credulous(is_paper);
+        let miner = miner.with_most_numbers(MOST_NUMBERS);
         let currency_varies = self.currencies() > 1;
         let (found, varying) = training.map_tables(|scope, table, samples| {
             let mut laws = miner.mine(&table);

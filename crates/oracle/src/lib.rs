@@ -46,6 +46,7 @@ mod invariant;
 mod judgement;
 mod keys;
 mod learn;
+mod memo;
 mod memory;
 mod model;
 mod oracle;

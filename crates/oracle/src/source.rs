@@ -7,6 +7,7 @@ use std::sync::Arc;
 use reenact_ui::{Recording, Run};
 
 use crate::Error;
+use crate::memo::Memo;
 
 const WALKS: u64 = 50;
 const WALK_STEPS: usize = 40;
@@ -81,8 +82,12 @@ impl Source {
 
     /// Reads it.
     pub fn load(&self) -> Result<Run, Error> {
+        self.load_with(&Memo::default())
+    }
+
+    pub(crate) fn load_with(&self, memo: &Memo) -> Result<Run, Error> {
         match &self.origin {
-            Origin::Folder(folder) => Ok(Run::load(folder)?),
+            Origin::Folder(folder) => Ok(Run::load_with(folder, |xml| memo.parse(xml))?),
             Origin::Walk(recording, seed) => Ok(walk(recording, *seed)),
         }
     }

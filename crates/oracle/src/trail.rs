@@ -9,7 +9,8 @@ use rustc_hash::FxHashMap;
 use crate::Method;
 use crate::engine::{Role, Value};
 use crate::facts::{Facts, Input, split};
-use crate::keys::{Key, keys, row_label};
+use crate::keys::{Key, row_label};
+use crate::memo::Memo;
 use crate::model::Model;
 
 /// The variable for the state that an action led to.
@@ -59,19 +60,17 @@ pub(crate) struct Moment<'a> {
 
 impl Trail {
     pub(crate) fn of(name: &str, run: &Run, method: Method) -> Self {
-        let mut entries: Vec<(Option<Move>, Arc<Facts>)> = Vec::new();
-        let mut before: Option<(&Screen, Vec<Key>)> = None;
+        Self::with_memo(name, run, method, &Memo::default())
+    }
+
+    pub(crate) fn with_memo(name: &str, run: &Run, method: Method, memo: &Memo) -> Self {
+        let mut entries = Vec::new();
+        let mut before: Option<(&Screen, Arc<[Key]>)> = None;
         for (step, screen) in run.entries() {
             let made = step.as_ref().zip(before.as_ref());
             let made = made.map(|(step, (screen, keys))| Move::of(step, screen, keys, method));
-            let same = before.as_ref().is_some_and(|(before, _)| *before == screen);
-            let facts = match entries.last().filter(|_| same) {
-                Some((_, facts)) => Arc::clone(facts),
-                None => {
-                    let (_, keys) = before.insert((screen, keys(screen, method)));
-                    Arc::new(Facts::of(screen, keys, method))
-                }
-            };
+            let (keys, facts) = memo.reduce(screen, method);
+            before = Some((screen, keys));
             entries.push((made, facts));
         }
         Self { name: name.into(), entries }

@@ -10,7 +10,10 @@ pub(crate) fn inside(folder: &Path, name: &str) -> Option<PathBuf> {
     if !name.components().all(|part| matches!(part, Component::Normal(_) | Component::CurDir)) {
         return None;
     }
-    let path = folder.join(name);
+    let path = folder.join(&name);
+    if name.components().count() == 1 && !path.is_symlink() {
+        return Some(path);
+    }
     match (path.canonicalize(), folder.canonicalize()) {
         (Ok(real), Ok(folder)) if !real.starts_with(&folder) => None,
         _ => Some(path),
@@ -26,7 +29,7 @@ pub(crate) fn sorted_entries(folder: &Path) -> Result<Vec<PathBuf>, Error> {
 
 /// Like [`reenact_files::read`], but a pipe or a device, which may never end, is refused.
 pub(crate) fn read(path: &Path, limit: u64) -> Result<Vec<u8>, Error> {
-    if path.exists() && !path.is_file() {
+    if path.metadata().is_ok_and(|found| !found.is_file()) {
         return Err(Error::invalid(path, "not a regular file"));
     }
     Ok(reenact_files::read(path, limit)?)

@@ -81,11 +81,19 @@ impl Run {
     ///
     /// `run.jsonl` may have 64 MiB, and each screen has the limits of [`Screen::parse`].
     pub fn load(folder: impl AsRef<Path>) -> Result<Self, Error> {
+        Self::load_with(folder, |xml| Screen::parse(xml))
+    }
+
+    /// The same, with `parse` in the place of [`Screen::parse`], as for a cache that many runs share.
+    pub fn load_with(
+        folder: impl AsRef<Path>,
+        parse: impl Fn(&[u8]) -> Result<Screen, Error>,
+    ) -> Result<Self, Error> {
         let folder = folder.as_ref();
         let index = folder.join(INDEX);
         let (mut run, mut screens) = (Self::new(), HashMap::new());
         for (number, line) in read_index(&index)? {
-            let screen = line.screen(folder, &mut screens);
+            let screen = line.screen(folder, &parse, &mut screens);
             run.push(line.step, screen.map_err(|problem| in_line(&index, number, problem))?);
         }
         if run.entries.is_empty() {
@@ -181,15 +189,19 @@ fn in_line(index: &Path, number: usize, problem: String) -> Error {
 
 impl Line {
     /// Lines that name one file share its tree, through `read`.
-    fn screen(&self, folder: &Path, read: &mut HashMap<PathBuf, Screen>) -> Result<Screen, String> {
+    fn screen(
+        &self,
+        folder: &Path,
+        parse: impl Fn(&[u8]) -> Result<Screen, Error>,
+        read: &mut HashMap<PathBuf, Screen>,
+    ) -> Result<Screen, String> {
         let path = folder::inside(folder, &self.screen)
             .ok_or_else(|| format!("the screen {:?} is outside the run's folder", self.screen))?;
         let screen = match read.entry(path) {
             Entry::Occupied(known) => known.into_mut(),
             Entry::Vacant(new) => {
                 let xml = folder::read(new.key(), Screen::MAX_BYTES);
-                let screen =
-                    xml.and_then(|xml| Screen::parse(xml).map_err(|e| e.in_file(new.key())));
+                let screen = xml.and_then(|xml| parse(&xml).map_err(|e| e.in_file(new.key())));
                 new.insert(screen.map_err(|error| error.to_string())?)
             }
         };

@@ -138,3 +138,22 @@ fn shared_recording_is_learned_from_directly() {
     let checked = json(run(folder.path(), "check --oracle o.json").arg(&recording), 0);
     assert_eq!(checked["runs"][0]["verdict"], "pass");
 }
+
+#[test]
+fn mine_takes_files_in_any_order_and_prints_as_daikon_does() {
+    let folder = tempfile::tempdir().unwrap();
+    let declare = |point: &str| format!("ppt f():::{point}\nvariable x\n  rep-type int\n\n");
+    std::fs::write(folder.path().join("f.decls"), declare("ENTER") + &declare("EXIT3")).unwrap();
+    let trace = "f():::ENTER\nx\n5\n1\n\nf():::EXIT3\nx\n5\n1\n";
+    std::fs::write(folder.path().join("f.dtrace"), trace).unwrap();
+    let mine = |flags: &str| run(folder.path(), &format!("oracle mine f.dtrace f.decls {flags}"));
+    let at_exit = |flags: &str| json(&mut mine(flags), 0)["points"][1].clone();
+    let words =
+        serde_json::json!({"name": "f():::EXIT3", "invariants": ["x is unchanged", "x is 5"]});
+    assert_eq!(at_exit(""), words);
+    assert_eq!(at_exit("--cautious")["invariants"], serde_json::json!([]));
+    let rule = "=".repeat(75);
+    let listing =
+        format!("{rule}\nf():::ENTER\nx == 5\n{rule}\nf():::EXIT\nx == orig(x)\nx == 5\n");
+    mine("--notation daikon").assert().success().stdout(listing);
+}

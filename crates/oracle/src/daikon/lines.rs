@@ -10,18 +10,32 @@ pub(super) struct Lines<R> {
     source: R,
     line: Vec<u8>,
     number: usize,
+    /// Whether the line was read ahead, and is still to come.
+    is_held: bool,
+    ends_in_crlf: bool,
 }
 
 impl<R: BufRead> Lines<R> {
     pub(super) fn new(source: R) -> Self {
-        Self { source, line: Vec::new(), number: 0 }
+        Self { source, line: Vec::new(), number: 0, is_held: false, ends_in_crlf: false }
     }
 
     /// Moves to the next line, and says whether there is one.
     pub(super) fn advance(&mut self) -> Result<bool, Error> {
+        if std::mem::take(&mut self.is_held) {
+            return Ok(true);
+        }
         self.line.clear();
-        let mut limited = std::io::Read::take(&mut self.source, MAX_LINE as u64 + 1);
-        if limited.read_until(b'\n', &mut self.line).map_err(reenact_files::Error::from)? == 0 {
+        while self.line.last() != Some(&b'\n') && self.line.len() <= MAX_LINE {
+            let ahead = self.source.fill_buf().map_err(reenact_files::Error::from)?;
+            let end = memchr::memchr(b'\n', ahead).map_or(ahead.len(), |end| end + 1);
+            if end == 0 {
+                break;
+            }
+            self.line.extend_from_slice(&ahead[..end]);
+            self.source.consume(end);
+        }
+        if self.line.is_empty() {
             return Ok(false);
         }
         self.number += 1;
@@ -29,8 +43,17 @@ impl<R: BufRead> Lines<R> {
             return Err(self.error("longer than the limit of 16 MiB"));
         }
         self.line.pop_if(|last| *last == b'\n');
-        self.line.pop_if(|last| *last == b'\r');
+        self.ends_in_crlf = self.line.pop_if(|last| *last == b'\r').is_some();
         Ok(true)
+    }
+
+    /// Moves to the next line only if it is `wanted`.
+    pub(super) fn advance_if(&mut self, wanted: &[u8]) -> Result<bool, Error> {
+        if self.ahead()?.first() != wanted.first() || !self.advance()? {
+            return Ok(false);
+        }
+        self.is_held = self.line.trim_ascii() != wanted;
+        Ok(!self.is_held)
     }
 
     /// The current line, without its end.
@@ -38,8 +61,15 @@ impl<R: BufRead> Lines<R> {
         &self.line
     }
 
+    pub(super) fn ends_in_crlf(&self) -> bool {
+        self.ends_in_crlf
+    }
+
     /// Some of what follows the current line.
     pub(super) fn ahead(&mut self) -> Result<&[u8], Error> {
+        if self.is_held {
+            return Ok(&[]);
+        }
         Ok(self.source.fill_buf().map_err(reenact_files::Error::from)?)
     }
 

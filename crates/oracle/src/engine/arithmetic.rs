@@ -7,6 +7,7 @@ use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
 use super::pairs::always_agree;
+use super::probe::Probe;
 use super::slice::{FEW, Slice};
 use super::table::Type;
 use super::value::{Number, near, significant};
@@ -55,9 +56,10 @@ pub(super) fn mine(slice: &Slice<'_>, leaders: &[usize]) -> Vec<Relation> {
     let mut fits = search.for_pairs(|x, y| search.line(x, y).into_iter().collect());
     let tied: FxHashSet<_> = fits.iter().map(|fit| ordered(fit.places[0], fit.places[1])).collect();
     let is_free = |a, b| !tied.contains(&ordered(a, b)) && !always_agree(slice, a, b);
-    let index = ProbeIndex::new(&search);
+    let slack = |place: usize| search.slacks[place].last().copied().unwrap_or(0.0);
+    let probe = Probe::new(slice, &search.numbers, &search.probes, slack);
     let mut triples = search.for_pairs(|x, y| {
-        let mut found = search.named_forms(&index, x, y);
+        let mut found = search.named_forms(&probe, x, y);
         found.extend(search.planes(x, y, &is_free));
         found.retain(|fit| {
             let [z, x, y] = fit.places[..] else { return false };
@@ -104,11 +106,12 @@ fn ordered(a: usize, b: usize) -> (usize, usize) {
 fn slacks_for(slice: &Slice<'_>, place: usize) -> Vec<f64> {
     let places = [place];
     let numbers = || slice.having(&places).map(|row| slice.column(place).number(row));
-    let unit = numbers().map(|number| number.unit).filter(|&unit| unit > 0.0).fold(1.0, f64::min);
+    let units = || numbers().map(|number| number.unit).filter(|&unit| unit > 0.0);
+    let unit = if slice.column(place).is_exact() { 1.0 } else { units().fold(1.0, f64::min) };
     let (low, high) = slice.extent(place);
     let mut slacks = vec![0.0];
     slacks.extend([unit, 5.0 * unit].into_iter().filter(|&slack| slack < 1.0));
-    slacks.extend(numbers().all(|number| number.value.fract() == 0.0).then_some(1.0));
+    slacks.extend(slice.is_whole(place).then_some(1.0));
     slacks.retain(|slack| 20.0 * slack <= high - low);
     slacks
 }
@@ -211,12 +214,11 @@ impl Search<'_> {
         })
     }
 
-    fn named_forms(&self, index: &ProbeIndex, x: usize, y: usize) -> Vec<Fit> {
+    fn named_forms(&self, probe: &Probe<'_>, x: usize, y: usize) -> Vec<Fit> {
         let forward = SYMMETRIC.into_iter().chain(DIRECTED).map(|formula| (formula, x, y));
         let mut found = Vec::new();
         for (formula, x, y) in forward.chain(DIRECTED.map(|formula| (formula, y, x))) {
-            let predicted = formula.apply([self.number(x, index.row), self.number(y, index.row)]);
-            let results = index.near(predicted).filter(|&z| z != x && z != y);
+            let results = probe.results(formula, x, y).filter(|&z| z != x && z != y);
             found.extend(results.filter_map(|z| self.verify(&[z, x, y], formula, 0)));
         }
         found
@@ -303,38 +305,5 @@ impl Triangle {
         let [(x1, y1), (x2, y2)] = self.sides;
         let (second, third) = ((x * y2 - x2 * y) / self.area, (x1 * y - x * y1) / self.area);
         [1.0 - second - third, second, third]
-    }
-}
-
-/// The variables by their value in one row, so that a predicted result finds its own candidates.
-struct ProbeIndex {
-    row: usize,
-    sorted: Vec<(f64, usize)>,
-    missing: Vec<usize>,
-    /// The most by which a result may differ from its formula.
-    reach: f64,
-}
-
-impl ProbeIndex {
-    fn new(search: &Search<'_>) -> Self {
-        let numbers = || search.numbers.iter().copied();
-        let filled = |&row: &usize| numbers().filter(|&z| search.key(z, row).abs() > 0.0).count();
-        let row = search.probes.iter().copied().max_by_key(filled).unwrap_or(0);
-        let (present, missing): (Vec<_>, _) =
-            numbers().partition(|&z| !search.key(z, row).is_nan());
-        let mut sorted: Vec<_> = present.iter().map(|&z| (search.key(z, row), z)).collect();
-        sorted.sort_by(|a, b| a.0.total_cmp(&b.0));
-        let reach = 1.001 + present.iter().map(|&z| search.number(z, row).unit).fold(0.0, f64::max);
-        Self { row, sorted, missing, reach }
-    }
-
-    /// With no prediction, every variable.
-    fn near(&self, predicted: Option<(f64, f64)>) -> impl Iterator<Item = usize> {
-        let range = predicted.map_or(0..self.sorted.len(), |(value, blur)| {
-            let reach = self.reach + blur + 1e-12 * value.abs();
-            let below = |bound: f64| self.sorted.partition_point(|&(key, _)| key < bound);
-            below(value - reach)..below(value + reach)
-        });
-        self.sorted[range].iter().map(|&(_, place)| place).chain(self.missing.iter().copied())
     }
 }

@@ -12,15 +12,15 @@ use super::{Formula, Relation, Role, orig, single};
 /// In nats. Less than for any two variables, since there is only one such law for each.
 const UNCHANGED_EVIDENCE: f64 = 6.0;
 
-pub(super) fn mine(slice: &Slice<'_>, credulous: bool) -> Vec<Relation> {
-    let givens = slice.with_role(Role::Given);
+/// A variable may come from its own past, or from one of the `givens`.
+pub(super) fn mine(slice: &Slice<'_>, givens: &[usize], credulous: bool) -> Vec<Relation> {
     let of_subject = |&now: &usize| {
         let past = slice.table.place(&orig(&slice.column(now).name));
         let past = past.filter(|&past| slice.having(&[now, past]).next().is_some());
         match past {
             Some(past) if always_agree(slice, now, past) => unchanged(slice, now, past, credulous),
-            Some(past) => changed(slice, now, past, &givens),
-            None => carried(slice, now, None, &givens),
+            Some(past) => changed(slice, now, past, givens),
+            None => carried(slice, now, None, givens),
         }
     };
     slice.with_role(Role::Subject).par_iter().filter_map(of_subject).collect()

@@ -22,7 +22,7 @@ pub(super) fn mine(miner: &Miner, whole: &Slice<'_>, known: &[Law]) -> Vec<Law> 
     let settled = settled.filter(|law| !matches!(law.relation, Relation::Whole { .. }));
     let settled: FxHashSet<&str> = settled.map(|law| law.relation.subject()).collect();
     let under = |(when, rows): (Condition, Vec<usize>)| {
-        let slice = Slice { table: whole.table, rows };
+        let slice = Slice::new(whole.table, rows);
         let mut relations = miner.relations(&slice);
         relations.retain(|relation| {
             let open = !settled.contains(relation.subject()) && relation.subject() != when.of;

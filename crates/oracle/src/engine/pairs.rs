@@ -1,12 +1,10 @@
 //! Laws of two variables that need no arithmetic.
 
-use std::hash::Hasher;
-
 use rayon::prelude::*;
-use rustc_hash::{FxHashMap, FxHashSet, FxHasher};
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::relation::contains;
-use super::slice::{FEW, MANY, Slice, spread};
+use super::slice::{FEW, MANY, Slice};
 use super::table::Type;
 use super::{Formula, Relation, Role};
 
@@ -16,16 +14,11 @@ const ORDER_EVIDENCE: f64 = 20.0;
 
 /// One variable for each set of varying, identical ones, and the laws that tie the rest to it.
 pub(super) fn equal_classes(slice: &Slice<'_>) -> (Vec<usize>, Vec<Relation>) {
-    let fingerprint = |&place: &usize| {
-        let mut hasher = FxHasher::default();
-        slice.rows.iter().for_each(|&row| hasher.write_u64(spread(slice.column(place).key(row))));
-        slice.varies(place).then(|| (place, (slice.column(place).kind, hasher.finish())))
-    };
-    let prints: Vec<_> =
-        slice.with_role(Role::Subject).par_iter().filter_map(fingerprint).collect();
+    let mut places = slice.with_role(Role::Subject);
+    places.retain(|&place| slice.varies(place));
     let (mut firsts, mut leaders, mut relations) = (FxHashMap::default(), Vec::new(), Vec::new());
-    for (place, print) in prints {
-        let leader = *firsts.entry(print).or_insert(place);
+    for (&place, print) in places.iter().zip(slice.fingerprints(&places)) {
+        let leader = *firsts.entry((slice.column(place).kind, print)).or_insert(place);
         if leader == place {
             leaders.push(place);
         } else {

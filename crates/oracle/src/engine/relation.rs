@@ -50,6 +50,22 @@ pub(crate) enum Relation {
         of: String,
         to: String,
     },
+    Below {
+        of: String,
+        to: String,
+    },
+    /// A reference, or a list of them, is always the same. Its value means nothing to a reader.
+    Same {
+        of: String,
+        value: Value,
+    },
+    NotNull {
+        of: String,
+    },
+    /// A law of one variable holds for each element of that variable.
+    Each {
+        law: Box<Relation>,
+    },
     /// A text, or some text of a list, has another in it.
     Contains {
         of: String,
@@ -111,10 +127,14 @@ impl Relation {
             | Self::Range { of, .. }
             | Self::NonEmpty { of }
             | Self::Whole { of }
+            | Self::Same { of, .. }
+            | Self::NotNull { of }
             | Self::Sorted { of, .. } => vec![of],
+            Self::Each { law } => law.variables(),
             Self::Equal { of, to }
             | Self::Opposite { of, to }
             | Self::AtMost { of, to }
+            | Self::Below { of, to }
             | Self::Contains { of, part: to } => vec![of, to],
             Self::Formula { of, operands, .. } => {
                 std::iter::once(of).chain(operands).map(String::as_str).collect()
@@ -129,7 +149,9 @@ impl Relation {
 
     pub(crate) fn kind(&self) -> &str {
         match self {
-            Self::Constant { .. } => "constant",
+            Self::Constant { .. } | Self::Same { .. } => "constant",
+            Self::NotNull { .. } => "not_null",
+            Self::Each { .. } => "elements",
             Self::OneOf { .. } => "one_of",
             Self::Range { .. } => "range",
             Self::NonEmpty { .. } => "non_empty",
@@ -137,7 +159,7 @@ impl Relation {
             Self::Sorted { .. } => "sorted",
             Self::Equal { .. } => "equal",
             Self::Opposite { .. } => "opposite",
-            Self::AtMost { .. } => "ordered",
+            Self::AtMost { .. } | Self::Below { .. } => "ordered",
             Self::Contains { .. } => "contains",
             Self::Formula { formula: Formula::Linear { .. }, .. } => "linear",
             Self::Formula { formula: Formula::Product { .. }, .. } => "product",
@@ -150,6 +172,11 @@ impl Relation {
     pub(crate) fn holds(&self, values: Lookup<'_>, kinds: &[Arc<dyn Kind>]) -> Option<bool> {
         Some(match self {
             Self::Constant { of, value } => values(of)?.agrees(value),
+            Self::Same { of, value } => values(of)? == *value,
+            Self::NotNull { of } => values(of)?.as_number()? != 0.0,
+            Self::Each { law } => (values(law.subject())?.as_list()?.iter())
+                .all(|element| law.holds(&|_| Some(element.clone()), kinds) != Some(false)),
+            Self::Below { of, to } => values(of)?.as_number()? < values(to)?.as_number()?,
             Self::OneOf { of, values: allowed } => {
                 let value = values(of)?;
                 allowed.iter().any(|one| one.agrees(&value))

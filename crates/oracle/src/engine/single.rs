@@ -16,9 +16,9 @@ pub(super) fn mine(slice: &Slice<'_>, credulous: bool) -> Vec<Relation> {
     subjects.par_iter().flat_map_iter(|&place| of_variable(slice, place, credulous)).collect()
 }
 
-fn of_variable(slice: &Slice<'_>, place: usize, credulous: bool) -> Vec<Relation> {
+pub(super) fn of_variable(slice: &Slice<'_>, place: usize, credulous: bool) -> Vec<Relation> {
     let column = slice.column(place);
-    if slice.groups(slice.having(&[place])) < if credulous { 1 } else { FEW } {
+    if !slice.has_groups(slice.having(&[place]), if credulous { 1 } else { FEW }) {
         return Vec::new();
     }
     let listed = values(slice, place, credulous);
@@ -47,8 +47,15 @@ fn whole(slice: &Slice<'_>, place: usize) -> Option<Relation> {
 /// A constant, or a few values. After Good and Turing, a rare value shows that more are to come.
 pub(super) fn values(slice: &Slice<'_>, place: usize, credulous: bool) -> Option<Relation> {
     let column = slice.column(place);
-    let count = slice.distinct(&[place], MOST_ALTERNATIVES + 1).len();
-    if count > MOST_ALTERNATIVES || count > 1 && matches!(column.kind, Type::Flag | Type::List) {
+    if !slice.varies(place) {
+        let needed = if column.kind == Type::Flag { FEW } else { MANY };
+        let value = slice.table.decode(place, column.key(slice.having(&[place]).next()?));
+        let is_justified = credulous || slice.has_groups(slice.having(&[place]), needed);
+        return is_justified.then(|| Relation::Constant { of: column.name(), value });
+    }
+    if matches!(column.kind, Type::Flag | Type::List)
+        || slice.distinct(&[place], MOST_ALTERNATIVES + 1).len() > MOST_ALTERNATIVES
+    {
         return None;
     }
     let occasions = slice.occasions(&[place]);
@@ -58,20 +65,12 @@ pub(super) fn values(slice: &Slice<'_>, place: usize, credulous: bool) -> Option
     keys.sort_by(f64::total_cmp);
     // Neighbouring whole numbers are a counter that has not gone far yet.
     let counts = column.kind == Type::Number && keys.windows(2).any(|two| two[1] - two[0] == 1.0);
-    let justified = match (count, column.kind) {
-        (1, Type::Flag) => rarest >= FEW,
-        (1, _) => rarest >= MANY,
-        _ => rarest >= MANY && !counts,
-    };
-    if !justified && !credulous {
+    if (rarest < MANY || counts) && !credulous {
         return None;
     }
     let mut values: Vec<_> = keys.into_iter().map(|key| slice.table.decode(place, key)).collect();
     values.sort_by(|a, b| a.as_text().cmp(&b.as_text()));
-    Some(match count {
-        1 => Relation::Constant { of: column.name(), value: values.pop()? },
-        _ => Relation::OneOf { of: column.name(), values },
-    })
+    Some(Relation::OneOf { of: column.name(), values })
 }
 
 /// A sign, or a bound that values pile up against. The largest value so far is not a bound.
@@ -79,22 +78,20 @@ fn range(slice: &Slice<'_>, place: usize) -> Option<Relation> {
     let column = slice.column(place);
     let different = slice.distinct(&[place], MANY).len();
     let (low, high) = slice.extent(place);
-    let hits =
-        |key: f64| slice.groups(slice.rows.iter().copied().filter(|&r| column.key(r) == key));
+    let hits = |key: f64| slice.groups_with(place, key);
     // Values that thin out towards a bound may yet pass it.
     let is_wall = |bound: f64, inwards: f64| {
-        let (on, beside) = (hits(bound), hits(bound + inwards));
-        different > FEW && on >= 2 * MANY && beside >= MANY && 2 * on >= beside
+        let on = if different > FEW { hits(bound) } else { 0 };
+        on >= 2 * MANY && (MANY..=2 * on).contains(&hits(bound + inwards))
     };
-    let signed = different >= 3 && slice.groups(slice.having(&[place])) >= MANY;
+    let signed = different >= 3 && slice.has_groups(slice.having(&[place]), MANY);
     let min = if is_wall(low, 1.0) { Some(low) } else { (signed && low >= 0.0).then_some(0.0) };
     let max = if is_wall(high, -1.0) { Some(high) } else { (signed && high <= 0.0).then_some(0.0) };
     (min.is_some() || max.is_some()).then(|| Relation::Range { of: column.name(), min, max })
 }
 
 fn filled(slice: &Slice<'_>, place: usize) -> Option<Relation> {
-    let rows = slice.distinct(&[place], usize::MAX);
-    let mut values = rows.iter().map(|&row| slice.table.pooled(slice.column(place).key(row)));
+    let mut values = slice.pooled(place).into_iter();
     let numeric = values.clone().flat_map(|v| v.as_list()).flatten().any(|v| v.as_text().is_none());
     let some = values.clone().any(|value| value.as_list().is_none_or(|list| !list.is_empty()));
     (some && !numeric && values.all(is_filled))
@@ -103,9 +100,8 @@ fn filled(slice: &Slice<'_>, place: usize) -> Option<Relation> {
 
 /// `n` different elements fall into a given order once in `n!` times.
 pub(super) fn sorted(slice: &Slice<'_>, place: usize) -> Option<Relation> {
-    let rows = slice.distinct(&[place], usize::MAX);
-    let values = rows.iter().map(|&row| slice.table.pooled(slice.column(place).key(row)));
-    let lists: Vec<_> = values.filter_map(|value| value.as_list()).collect();
+    let lists: Vec<_> =
+        slice.pooled(place).into_iter().filter_map(|value| value.as_list()).collect();
     let descending =
         [false, true].into_iter().find(|&down| lists.iter().all(|list| is_sorted(list, down)))?;
     // Lists that grow from one another repeat their evidence, so each step counts once.

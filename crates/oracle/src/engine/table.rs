@@ -16,10 +16,11 @@ pub struct Table {
     places: FxHashMap<Arc<str>, usize>,
     /// The texts and lists, each once.
     pool: Vec<Value>,
-    text_codes: FxHashMap<Arc<str>, u32>,
-    list_codes: FxHashMap<Value, u32>,
+    codes: FxHashMap<Value, u32>,
     /// For each row. Rows of one group are adjacent.
     pub(super) groups: Vec<u32>,
+    /// Whether it is of a program point, whose exit has laws of its state as well as of change.
+    is_of_program: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -27,14 +28,28 @@ pub(super) struct Column {
     pub(super) name: Arc<str>,
     pub(super) role: Role,
     pub(super) kind: Type,
+    pub(super) traits: Traits,
+    /// How many rows have a value.
+    present: usize,
     /// A number, 0 or 1 for a flag, or else a place in the pool. NaN or past the end is missing.
     keys: Vec<f64>,
     /// Past the end, numbers are exact.
     units: Vec<f64>,
 }
 
+/// What a program's trace knows of a variable, beside its type.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub(crate) struct Traits {
+    /// Variables of different classes are not compared.
+    pub(crate) class: Option<i32>,
+    /// Its numbers only tell objects apart, and 0 is null.
+    pub(crate) is_address: bool,
+    /// Some value was too large for a key, or not finite.
+    pub(crate) is_inexact: bool,
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(super) enum Type {
+pub(crate) enum Type {
     Flag,
     Number,
     Text,
@@ -70,6 +85,11 @@ impl Table {
     /// A table with no samples.
     pub fn new() -> Self {
         Self::default()
+    }
+
+    /// A table of independent samples, whose variables come [whole](Self::add_keys).
+    pub(crate) fn of_program(samples: usize) -> Self {
+        Self { groups: (0..samples as u32).collect(), is_of_program: true, ..Self::default() }
     }
 
     /// Adds a sample that is independent of the others.
@@ -118,10 +138,23 @@ impl Table {
             Repr::Text(_) => Type::Text,
             Repr::List(_) => Type::List,
         };
-        let (role, name) = (Role::of(name).0, Arc::from(name));
-        self.places.insert(Arc::clone(&name), self.columns.len());
-        self.columns.push(Column { name, role, kind, keys: Vec::new(), units: Vec::new() });
+        self.add_keys(name, Role::of(name).0, kind, Traits::default(), Vec::new());
         self.columns.len() - 1
+    }
+
+    /// Adds a variable with all its values. NaN is missing.
+    pub(crate) fn add_keys(
+        &mut self,
+        name: &str,
+        role: Role,
+        kind: Type,
+        traits: Traits,
+        keys: Vec<f64>,
+    ) {
+        let present = keys.iter().filter(|key| !key.is_nan()).count();
+        let name = Arc::from(name);
+        self.places.insert(Arc::clone(&name), self.columns.len());
+        self.columns.push(Column { name, role, kind, traits, present, keys, units: Vec::new() });
     }
 
     pub(crate) fn set_at(&mut self, place: usize, value: &Value) {
@@ -135,36 +168,26 @@ impl Table {
                 }
                 *value
             }
-            (Repr::Text(text), Type::Text) => self.key_of_text(text),
-            (Repr::List(_), Type::List) => {
-                f64::from(*self.list_codes.entry(value.clone()).or_insert_with(|| {
-                    self.pool.push(value.clone());
-                    self.pool.len() as u32 - 1
-                }))
-            }
+            (Repr::Text(_), Type::Text) | (Repr::List(_), Type::List) => self.key_of(value),
             _ => return,
         };
         self.set_key(place, key);
     }
 
-    /// What stands for this text in every column.
-    pub(crate) fn key_of_text(&mut self, text: &str) -> f64 {
-        let code = self.text_codes.get(text).copied().unwrap_or_else(|| {
-            let (text, code) = (Arc::<str>::from(text), self.pool.len() as u32);
-            self.text_codes.insert(Arc::clone(&text), code);
-            self.pool.push(Value(Repr::Text(text)));
-            code
+    /// What stands for this text or list in every column.
+    pub(crate) fn key_of(&mut self, value: &Value) -> f64 {
+        let code = self.codes.get(value).copied().unwrap_or_else(|| {
+            self.codes.insert(value.clone(), self.pool.len() as u32);
+            self.pool.push(value.clone());
+            self.pool.len() as u32 - 1
         });
         code.into()
     }
 
-    /// Sets an exact number, 0 or 1 for a flag, or the key of a text. NaN is missing.
-    #[inline]
-    pub(crate) fn set_key(&mut self, place: usize, key: f64) {
-        let (keys, row) = (&mut self.columns[place].keys, self.groups.len() - 1);
-        if keys.len() != row {
-            keys.resize(row, f64::NAN);
-        }
+    fn set_key(&mut self, place: usize, key: f64) {
+        let (Column { keys, present, .. }, row) = (&mut self.columns[place], self.groups.len() - 1);
+        *present += usize::from(keys.len() <= row);
+        keys.resize(row, f64::NAN);
         if keys.capacity() == row {
             // Doubling would leave up to half of a large table's memory unused.
             keys.reserve_exact(if row < 1 << 14 { row.max(4) } else { row / 4 });
@@ -184,10 +207,10 @@ impl Table {
     }
 
     pub(crate) fn is_of_change(&self) -> bool {
-        self.has_role(Role::Given)
+        !self.is_of_program && self.has_role(Role::Given)
     }
 
-    fn has_role(&self, role: Role) -> bool {
+    pub(super) fn has_role(&self, role: Role) -> bool {
         self.columns.iter().any(|column| column.role == role)
     }
 
@@ -208,12 +231,41 @@ impl Table {
         }
     }
 
+    pub(super) fn pool_size(&self) -> usize {
+        self.pool.len()
+    }
+
     pub(super) fn pooled(&self, key: f64) -> &Value {
         &self.pool[key as usize]
     }
 }
 
 impl Column {
+    /// The first rows' keys. The rest are missing.
+    pub(super) fn keys(&self) -> &[f64] {
+        &self.keys
+    }
+
+    /// Whether no number was rounded.
+    pub(super) fn is_exact(&self) -> bool {
+        self.units.is_empty()
+    }
+
+    pub(super) fn present(&self) -> usize {
+        self.present
+    }
+
+    pub(super) fn has_keys_of(&self, other: &Self) -> bool {
+        let same = |all, (a, b): (&f64, &f64)| all & ((a == b) | (a.is_nan() & b.is_nan()));
+        self.present == other.present && self.keys.iter().zip(&other.keys).fold(true, same)
+    }
+
+    pub(super) fn is_comparable_to(&self, other: &Self) -> bool {
+        let classes = self.traits.class.zip(other.traits.class);
+        (self.kind, self.traits.is_address) == (other.kind, other.traits.is_address)
+            && classes.is_none_or(|(own, others)| own == others)
+    }
+
     pub(super) fn key(&self, row: usize) -> f64 {
         self.keys.get(row).copied().unwrap_or(f64::NAN)
     }

@@ -65,6 +65,11 @@ impl Relation {
             Self::Opposite { to, .. } if is_own_past(to) => format!("{name} is toggled"),
             Self::Opposite { to, .. } => format!("{name} is the opposite of {}", namer.name(to)),
             Self::AtMost { to, .. } => format!("{name} is at most {}", namer.name(to)),
+            Self::Below { to, .. } => format!("{name} is below {}", namer.name(to)),
+            Self::Same { value, .. } if value.as_number() == Some(0.0) => format!("{name} is null"),
+            Self::Same { .. } => format!("{name} has only one value"),
+            Self::NotNull { .. } => format!("{name} is never null"),
+            Self::Each { law } => format!("each element of {}", law.words(namer)),
             Self::Contains { part, .. } => format!("{name} contains {}", namer.name(part)),
             Self::Formula { operands, formula: Formula::Linear { a: 1.0, c, .. }, .. } if matches!(&operands[..], [from] if is_own_past(from)) =>
             {
@@ -83,7 +88,10 @@ impl Relation {
     pub(crate) fn expected(&self, values: Lookup<'_>) -> String {
         let shown = |name: &str| values(name).map_or(String::new(), |value| value.to_string());
         match self {
-            Self::Constant { value, .. } => value.to_string(),
+            Self::Constant { value, .. } | Self::Same { value, .. } => value.to_string(),
+            Self::NotNull { .. } => "not null".to_owned(),
+            Self::Each { law } => format!("each element {}", law.expected(values)),
+            Self::Below { to, .. } => format!("below {}", shown(to)),
             Self::OneOf { values, .. } => alternatives(values),
             Self::Range { min, max, .. } => bounds(*min, *max),
             Self::NonEmpty { .. } => "some text".to_owned(),
