@@ -26,6 +26,15 @@ impl Ratios {
             r#"{{"name": {name}, "seconds": {seconds}, "peer": {peer}, "peer_seconds": {peer_seconds}}}"#
         );
     }
+
+    /// Reports the sum, and then each case: its name, its seconds and the peer's.
+    pub(crate) fn report_cases(&self, name: &str, cases: &[(String, f64, f64)], peer: &str) {
+        let sum = |of: fn(&(String, f64, f64)) -> f64| cases.iter().map(of).sum();
+        self.report(name, sum(|case| case.1), peer, sum(|case| case.2));
+        for (case, seconds, peer_seconds) in cases {
+            self.report(&format!("{name}.{case}"), *seconds, peer, *peer_seconds);
+        }
+    }
 }
 
 /// The work's result and its shortest time in seconds, the one that other load disturbed least.

@@ -1,5 +1,8 @@
 //! The `lcs.*` comparisons. Each time is the sum over its queries, preparing them included.
 
+mod cpp;
+#[cfg(feature = "profile")]
+mod real;
 #[path = "../lcs/workload.rs"]
 mod workload;
 
@@ -12,7 +15,11 @@ use reenact::lcs::{Index, Query};
 use crate::harness::{Ratios, fastest};
 use workload::Workload;
 
+const ROUNDS: usize = 5;
+
 pub(crate) fn run(ratios: &Ratios) {
+    #[cfg(feature = "profile")]
+    real::run(ratios);
     if ratios.wants("lcs.one_trace") {
         let mut workload = Workload::new();
         let queries = [workload.queries(16), workload.queries(64)].concat();
@@ -34,28 +41,46 @@ pub(crate) fn run(ratios: &Ratios) {
     }
 }
 
+fn lengths(ratios: &Ratios, name: &str, stacks: &[Vec<u32>], traces: &[Vec<u32>]) {
+    let Timing { seconds, peer_seconds, total } = time_lengths(stacks, traces, ROUNDS);
+    ratios.report(name, seconds, "rapidfuzz 0.5", peer_seconds);
+    let job = cpp::Job { stacks, traces, rounds: ROUNDS, at_once: false };
+    if let Some((peer, peer_seconds)) = job.time(total) {
+        ratios.report(&format!("{name}.cpp"), seconds, &peer, peer_seconds);
+    }
+}
+
+#[derive(Default)]
+struct Timing {
+    seconds: f64,
+    peer_seconds: f64,
+    /// The sum of all lengths.
+    total: usize,
+}
+
 /// The peer gets the faster of its two entries for each query.
-fn lengths(ratios: &Ratios, name: &str, queries: &[Vec<u32>], traces: &[Vec<u32>]) {
-    let (mut seconds, mut peer_seconds) = (0.0, 0.0);
+fn time_lengths(queries: &[Vec<u32>], traces: &[Vec<u32>], rounds: usize) -> Timing {
+    let mut timing = Timing::default();
     for query in queries {
-        let (ours, time) = fastest(7, || {
+        let (ours, time) = fastest(rounds, || {
             let mut query = Query::new(query);
             traces.iter().map(|trace| query.length(trace)).collect::<Vec<_>>()
         });
         let symbols = || query.iter().copied();
-        let (batched, batched_time) = fastest(2, || {
+        let (batched, batched_time) = fastest(rounds, || {
             let query = lcs_seq::BatchComparator::new(symbols());
             traces.iter().map(|trace| query.similarity(trace.iter().copied())).collect::<Vec<_>>()
         });
-        let (direct, direct_time) = fastest(2, || {
+        let (direct, direct_time) = fastest(rounds, || {
             let length = |trace: &Vec<u32>| lcs_seq::similarity(symbols(), trace.iter().copied());
             traces.iter().map(length).collect::<Vec<_>>()
         });
-        assert!(ours == batched && ours == direct, "{name}: the lengths differ");
-        seconds += time;
-        peer_seconds += batched_time.min(direct_time);
+        assert!(ours == batched && ours == direct, "the lengths differ");
+        timing.seconds += time;
+        timing.peer_seconds += batched_time.min(direct_time);
+        timing.total += ours.iter().sum::<usize>();
     }
-    ratios.report(name, seconds, "rapidfuzz 0.5", peer_seconds);
+    timing
 }
 
 /// Algorithm 2's n: how many of the stack's methods a trace must have.
@@ -73,10 +98,11 @@ fn ranking(ratios: &Ratios) {
     if ratios.wants("lcs.rank") {
         // Algorithm 1 stores each profile's unique methods, so the peer has them beforehand.
         let unique: Vec<_> = traces.iter().map(|trace| unique(trace)).collect();
-        let plain = |query: &Vec<u32>| fastest(2, || algorithm_2(query, &traces, &unique));
-        let (theirs, times): (Vec<_>, Vec<_>) = queries.iter().map(plain).unzip();
+        let plain = |query: &Vec<u32>| algorithm_2(query, &traces, &unique);
+        let (theirs, peer_seconds) =
+            fastest(ROUNDS, || queries.iter().map(plain).collect::<Vec<_>>());
         assert_eq!(ours, theirs);
-        ratios.report("lcs.rank", seconds, "Algorithm 2 with plain DP", times.iter().sum());
+        ratios.report("lcs.rank", seconds, "Algorithm 2 with plain DP", peer_seconds);
     }
     if ratios.wants("lcs.two_threads") {
         let (parallel, parallel_seconds) = rank(&index, &queries, 2);
@@ -98,7 +124,7 @@ fn rank(index: &Index, queries: &[Vec<u32>], threads: usize) -> (Vec<Ranking>, f
         hits.map(|hit| (hit.trace(), hit.matched().length(), hit.matched().span())).collect()
     };
     let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().expect("threads start");
-    pool.install(|| fastest(20, || queries.iter().map(top).collect()))
+    pool.install(|| fastest(ROUNDS, || queries.iter().map(top).collect()))
 }
 
 fn unique(trace: &[u32]) -> Vec<u32> {
@@ -153,7 +179,7 @@ fn limits(ratios: &Ratios) {
         let lengths = |query: &[u32]| -> usize {
             traces.iter().map(|trace| Query::new(query).length(trace)).sum()
         };
-        let seconds: f64 = queries.iter().map(|query| fastest(7, || lengths(query)).1).sum();
+        let seconds: f64 = queries.iter().map(|query| fastest(ROUNDS, || lengths(query)).1).sum();
         seconds / traces.len() as f64
     };
     let long = workload.traces(1, 100_000_000);
@@ -164,7 +190,7 @@ fn limits(ratios: &Ratios) {
     }
     if ratios.wants("lcs.read_limit") {
         let read = || std::hint::black_box(&long[0]).iter().fold(0, |all, call| all ^ call);
-        let read_seconds = fastest(20, read).1 * queries.len() as f64;
+        let read_seconds = fastest(ROUNDS, read).1 * queries.len() as f64;
         ratios.report("lcs.read_limit", seconds, "reading the trace", read_seconds);
     }
 }

@@ -1,10 +1,14 @@
 //! The `oracle.*` comparisons.
 
+mod claims;
 #[path = "../oracle/planted.rs"]
 mod planted;
+mod shipped;
+#[cfg(all(feature = "sim", feature = "pipeline"))]
+mod ui;
 
 use std::collections::{BTreeMap, BTreeSet, HashSet};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use reenact::oracle::daikon;
@@ -15,20 +19,40 @@ use crate::harness::{Ratios, fastest};
 /// For each relation found, its variables.
 type Found = Vec<BTreeSet<String>>;
 
+const ROUNDS: usize = 3;
+
 pub(crate) fn run(ratios: &Ratios) {
-    if !ratios.wants("oracle.learn") {
-        return;
-    }
+    let one_thread = rayon::ThreadPoolBuilder::new().num_threads(1).build().expect("it starts");
+    one_thread.install(|| {
+        if ratios.wants("oracle.learn") {
+            learn(ratios);
+        }
+        if ratios.wants("oracle.daikon_tests") {
+            shipped::run(ratios);
+        }
+        #[cfg(all(feature = "sim", feature = "pipeline"))]
+        if ratios.wants("oracle.ui") {
+            ui::run(ratios);
+        }
+    });
+}
+
+fn learn(ratios: &Ratios) {
     let folder = tempfile::tempdir().expect("a temporary folder");
     let path = folder.path().join("planted.dtrace");
     let tables = [("Planted".to_owned(), planted::table(200, 10_000))];
     let trace = daikon::declarations(&tables) + &daikon::trace(&tables);
     std::fs::write(&path, trace).expect("the trace is written");
 
-    let (ours, seconds) = fastest(7, || mine(&path));
+    let (ours, seconds) = fastest(ROUNDS, || mine(&path));
     let (peer, (theirs, peer_seconds)) = match std::env::var_os("DAIKON_JAR") {
-        Some(jar) => ("Daikon 5.8", fastest(1, || run_daikon(jar.as_ref(), &path))),
-        None => ("a plain baseline: each candidate, sample by sample", fastest(3, || plain(&path))),
+        Some(jar) => {
+            let files = std::slice::from_ref(&path);
+            ("Daikon 5.8", fastest(ROUNDS, || names_in(&run_daikon(jar.as_ref(), files))))
+        }
+        None => {
+            ("a plain baseline: each candidate, sample by sample", fastest(ROUNDS, || plain(&path)))
+        }
     };
     let has =
         |found: &Found, wanted: &BTreeSet<&str>| found.iter().any(|one| one.iter().eq(wanted));
@@ -46,17 +70,24 @@ fn mine(path: &Path) -> Found {
     laws.iter().map(|law| law.variables().into_iter().map(str::to_owned).collect()).collect()
 }
 
-fn run_daikon(jar: &Path, trace: &Path) -> Found {
+/// What it prints, with its default settings.
+fn run_daikon(jar: &Path, files: &[PathBuf]) -> String {
+    let folder = tempfile::tempdir().expect("a temporary folder");
     let mut java = Command::new("java");
-    java.arg("-cp").arg(jar).args(["daikon.Daikon", "--no_show_progress"]).arg(trace);
-    let ran = java.current_dir(trace.with_file_name("")).output().expect("java is installed");
+    java.arg("-cp").arg(jar).args(["daikon.Daikon", "--no_show_progress", "-o"]);
+    java.arg(folder.path().join("found.inv.gz")).args(files);
+    let ran = java.output().expect("java is installed");
     assert!(ran.status.success(), "{}", String::from_utf8_lossy(&ran.stderr));
+    String::from_utf8_lossy(&ran.stdout).into_owned()
+}
+
+fn names_in(printed: &str) -> Found {
     let is_name =
         |word: &&str| word.strip_prefix(['n', 's', 'b']).is_some_and(|n| n.parse::<u8>().is_ok());
     let names = |line: &str| {
         line.split(|c: char| !c.is_alphanumeric()).filter(is_name).map(str::to_owned).collect()
     };
-    String::from_utf8_lossy(&ran.stdout).lines().map(names).collect()
+    printed.lines().map(names).collect()
 }
 
 /// The textbook way: each candidate is tried until a sample refutes it.
