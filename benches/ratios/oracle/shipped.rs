@@ -93,9 +93,7 @@ fn check(files: &[PathBuf], ours: &BTreeMap<String, Vec<String>>, theirs: &str) 
             stated(&format!("{procedure}:::ENTER"))
                 .for_each(|line| claims.add(&dotted(line), true));
         }
-        for (line, is_implied) in
-            lines.filter_map(|line| Some((line, claims.imply(&dotted(line))?)))
-        {
+        for is_implied in lines.filter_map(|line| claims.imply(&dotted(line))) {
             (found, wanted) = (found + usize::from(is_implied), wanted + 1);
         }
     }
