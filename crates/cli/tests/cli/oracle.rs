@@ -143,10 +143,14 @@ fn shared_recording_is_learned_from_directly() {
 fn mine_takes_files_in_any_order_and_prints_as_daikon_does() {
     let folder = tempfile::tempdir().unwrap();
     let declare = |point: &str| format!("ppt f():::{point}\nvariable x\n  rep-type int\n\n");
-    std::fs::write(folder.path().join("f.decls"), declare("ENTER") + &declare("EXIT3")).unwrap();
+    fs::write(folder.path().join("f.decls"), declare("ENTER") + &declare("EXIT3")).unwrap();
     let trace = "f():::ENTER\nx\n5\n1\n\nf():::EXIT3\nx\n5\n1\n";
-    std::fs::write(folder.path().join("f.dtrace"), trace).unwrap();
-    let mine = |flags: &str| run(folder.path(), &format!("oracle mine f.dtrace f.decls {flags}"));
+    fs::write(folder.path().join("f.dtrace"), trace).unwrap();
+    let mine = |flags: &str| {
+        let mut command = reenact(folder.path());
+        command.args(["oracle", "mine", "f.dtrace", "f.decls"]).args(flags.split_whitespace());
+        command
+    };
     let at_exit = |flags: &str| json(&mut mine(flags), 0)["points"][1].clone();
     let words =
         serde_json::json!({"name": "f():::EXIT3", "invariants": ["x is unchanged", "x is 5"]});
