@@ -78,6 +78,9 @@ fn jvm_takes_the_level_and_the_language_of_the_report() {
         "sun.misc.FloatingDecimal.parseDouble",
         "java.lang.Double.parseDouble",
         &format!("{APP}.MainActivity.lambda$onCreate$0"),
+        &format!("{APP}.MainActivity$1.run"),
+        &format!("{APP}.Page.lambda$button$1"),
+        &format!("{APP}.Page$0.onClick"),
         "android.view.View.performClick",
     ];
     let trace = trace("java.lang.NumberFormatException: For input string: \"1,5\"", &frames);

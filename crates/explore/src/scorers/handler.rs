@@ -14,7 +14,7 @@ const GAIN: f64 = 1.1;
 
 /// Favours widgets whose label or id means what a [hinted trigger](crate::Hints::with_trigger) is
 /// called. A trace names its handler, and its messages may name a view.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct HandlerWords;
 

@@ -23,7 +23,7 @@ const SHARPNESS: f64 = 0.6;
 
 /// Favours widgets that are named like the crash's page, like its package or a related activity,
 /// or like what apps usually keep such a page behind.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct PageWords;
 
