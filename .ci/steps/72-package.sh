@@ -29,4 +29,6 @@ cp -R Cargo.* LICENSE-* README.md benches crates examples src tests "$scratch/re
 git -C "$scratch/repository" init --quiet
 git -C "$scratch/repository" add .
 git -C "$scratch/repository" -c user.name=ci -c user.email=ci@example.org commit --quiet --message "The sources"
+# Cargo takes a git checkout for unchanging, and would reuse the crates that an earlier run built.
+cargo clean --quiet --workspace
 install --git "file://$scratch/repository" reenact-cli
