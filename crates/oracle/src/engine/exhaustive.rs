@@ -11,7 +11,7 @@ use rustc_hash::FxHashMap;
 
 use self::one::Summary;
 use super::slice::{MOST_NUMBERS, Slice};
-use super::{Relation, Role, Type, arithmetic};
+use super::{Relation, Role, arithmetic};
 
 /// Formulas are sought in this many samples, and then checked on all.
 const SAMPLES: usize = 512;
@@ -70,7 +70,7 @@ fn equal_classes<'a>(
 fn formulas(slice: &Slice<'_>, leaders: &[&Summary], paired: &[Relation]) -> Vec<Relation> {
     let is_rich = |summary: &&&Summary| {
         let column = slice.column(summary.place);
-        column.kind == Type::Number && !column.traits.is_address && summary.has_many_values()
+        column.is_quantity() && summary.has_many_values()
     };
     let mut classes = std::collections::BTreeMap::<_, Vec<usize>>::new();
     for summary in leaders.iter().filter(is_rich) {

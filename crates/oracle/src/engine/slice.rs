@@ -6,7 +6,7 @@ use std::hash::Hasher;
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet, FxHasher};
 
-use super::table::{Column, Role, Table, Type};
+use super::table::{Column, Role, Table};
 use super::{Law, Relation, Support, Value};
 
 /// Fewer independent groups than this justify nothing.
@@ -58,7 +58,7 @@ impl<'a> Slice<'a> {
         let mut numbers = 0;
         all.retain(|one| {
             let column = self.column(place(one));
-            let is_number = column.kind == Type::Number && !column.traits.is_address;
+            let is_number = column.is_quantity();
             numbers += usize::from(is_number);
             !is_number || numbers <= most_numbers
         });

@@ -260,6 +260,11 @@ impl Column {
         self.present == other.present && self.keys.iter().zip(&other.keys).fold(true, same)
     }
 
+    /// Whether it is a number whose size means something, unlike a hash code's.
+    pub(super) fn is_quantity(&self) -> bool {
+        self.kind == Type::Number && !self.traits.is_address
+    }
+
     pub(super) fn is_comparable_to(&self, other: &Self) -> bool {
         let classes = self.traits.class.zip(other.traits.class);
         (self.kind, self.traits.is_address) == (other.kind, other.traits.is_address)

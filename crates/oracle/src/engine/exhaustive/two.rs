@@ -28,7 +28,7 @@ pub(super) fn mine<'a>(slice: &Slice<'_>, leaders: &[&'a Summary]) -> Vec<Relati
     let candidate = |summary: &'a Summary| {
         let place = summary.place;
         let column = slice.column(place);
-        let is_number = column.kind == Type::Number && !column.traits.is_address;
+        let is_number = column.is_quantity();
         let is_told = is_number && column.role != Role::Given;
         Candidate {
             summary,
@@ -57,7 +57,7 @@ fn of_pair(slice: &Slice<'_>, later: &Candidate<'_>, earlier: &Candidate<'_>) ->
     if !is_subject(a) || !first.is_comparable_to(second) || is_told(a) && is_told(b) {
         return None;
     }
-    let is_ordered = first.kind == Type::Number && !first.traits.is_address;
+    let is_ordered = first.is_quantity();
     let is_settled = |tally: &Tally| match first.kind {
         Type::Flag => tally.equal > 0 && tally.less + tally.greater > 0,
         _ if is_ordered => tally.less > 0 && tally.greater > 0,
