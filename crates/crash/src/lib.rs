@@ -55,6 +55,6 @@ pub use crash::{Crash, Exception, Kind};
 pub use error::Error;
 pub use frame::Frame;
 pub use mapping::{Mapping, Misfit};
-pub use names::is_library_class;
+pub use names::{is_app_class, is_library_class};
 pub use read::{parse, read, scan_log};
 pub use triage::{Bucket, Triage, Unreadable};

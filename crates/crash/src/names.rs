@@ -38,6 +38,19 @@ pub fn is_library_class(class: &str) -> bool {
     LIBRARIES.iter().any(|prefix| prefix.as_bytes().first() == first && class.starts_with(prefix))
 }
 
+/// Whether a class counts as the own code of the app with this package: it lies in that package, or
+/// is of no [well-known library](is_library_class). These are the classes that are traced.
+///
+/// ```
+/// assert!(reenact_crash::is_app_class("com.squareup.cash.Main", "com.squareup.cash.debug"));
+/// assert!(!reenact_crash::is_app_class("com.squareup.picasso.Picasso", "com.squareup.cash"));
+/// ```
+pub fn is_app_class(class: &str, package: &str) -> bool {
+    // A build's suffix, as in `.debug`, is no part of its classes' names.
+    let home = package.match_indices('.').nth(2).map_or(package, |(end, _)| &package[..end]);
+    is_under(class, home) || !is_library_class(class)
+}
+
 /// The class without its package.
 pub(crate) fn simple(class: &str) -> &str {
     class.rsplit('.').next().unwrap_or(class)

@@ -1,5 +1,6 @@
 //! What the Java half can be told, and how each input is made of that.
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::time::Duration;
 
 use base64::Engine;
@@ -16,6 +17,9 @@ const STROKE: u64 = 500;
 const SETTLE: u64 = 1000;
 const LAUNCH: u64 = 3000;
 
+/// 2025-05-14 10:20 UTC, a Wednesday. It is the same at every start, so that replays see one date.
+const START_TIME: u64 = 1_747_218_000_000;
+
 const MAX_FILE_BYTES: u64 = 64 << 20;
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
@@ -23,7 +27,8 @@ const MAX_FILE_BYTES: u64 = 64 << 20;
 pub(crate) enum Command {
     Observe,
     Screenshot,
-    Reset,
+    Reset(Start),
+    TakeCalls,
     Run { millis: u64 },
     Stroke { from: Vec<[i32; 2]>, to: Vec<[i32; 2]>, millis: u64 },
     Key { code: u16 },
@@ -42,8 +47,27 @@ pub(crate) enum Command {
     PutFile { path: String, content: String },
 }
 
-pub(crate) fn restart() -> Vec<Command> {
-    vec![Command::Reset, Command::Open, run(LAUNCH), Command::Observe]
+/// What a clean start begins with.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub(crate) struct Start {
+    /// In milliseconds since 1970.
+    pub(crate) time: u64,
+    /// Of the app's random numbers.
+    pub(crate) seed: u32,
+    /// The Java packages whose calls are logged.
+    pub(crate) traced: BTreeSet<String>,
+    /// Class files in Base64, by the names of the classes that they stand in for.
+    pub(crate) replaced: BTreeMap<String, String>,
+}
+
+impl Default for Start {
+    fn default() -> Self {
+        Self { time: START_TIME, seed: 1, traced: BTreeSet::new(), replaced: BTreeMap::new() }
+    }
+}
+
+pub(crate) fn restart(start: Start) -> Vec<Command> {
+    vec![Command::Reset(start), Command::Open, run(LAUNCH), Command::Observe]
 }
 
 pub(crate) fn wait(time: Duration) -> Vec<Command> {

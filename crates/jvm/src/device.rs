@@ -1,4 +1,7 @@
-use std::time::Duration;
+use std::collections::BTreeSet;
+use std::io::{self, Write};
+use std::path::Path;
+use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
@@ -6,8 +9,9 @@ use reenact_device::{App, Capability, Device, Error, Input, Observation, Options
 use reenact_ui::Screen;
 
 use crate::apk::Apk;
-use crate::commands::{self, Command};
+use crate::commands::{self, Command, Start};
 use crate::phone::{Answer, Kit, Phone};
+use crate::trace;
 
 const MAX_FAULTS: usize = 50;
 /// How long a first screen that offers nothing is taken for a splash.
@@ -27,6 +31,9 @@ pub struct JvmDevice {
     phone: Option<Phone>,
     /// The launch by which opening tried the app, until anything else is done.
     first_launch: Option<Observation>,
+    start: Start,
+    /// Empty until the app is first traced.
+    own_packages: BTreeSet<String>,
     is_due_for_renewal: bool,
     faults: Vec<String>,
 }
@@ -44,6 +51,8 @@ impl JvmDevice {
             kit,
             phone: None,
             first_launch: None,
+            start: Start::default(),
+            own_packages: BTreeSet::new(),
             is_due_for_renewal: false,
             faults: Vec::new(),
         };
@@ -57,6 +66,48 @@ impl JvmDevice {
         }
         device.first_launch = Some(launch);
         Ok(device)
+    }
+
+    /// Sets the date and time at which each later restart begins, and the seed of the app's random
+    /// numbers. By default they are the same at every start, so that steps replay.
+    pub fn set_start(&mut self, time: SystemTime, seed: u32) {
+        let since_1970 = time.duration_since(UNIX_EPOCH).unwrap_or_default();
+        self.start.time = since_1970.as_millis() as u64;
+        self.start.seed = seed;
+        self.first_launch = None;
+    }
+
+    /// The jar that the APK's code was converted to. It is as little to be trusted as the APK.
+    pub fn classes(&self) -> &Path {
+        &self.kit.classes
+    }
+
+    /// From the next restart on, loads these class files in the place of the app's classes of the
+    /// same names, such as `org.example.Bill$1`. They replace those of an earlier call.
+    pub fn replace_classes<'a>(&mut self, classes: impl IntoIterator<Item = (&'a str, &'a [u8])>) {
+        let encode = |(name, bytes): (&str, _)| (name.to_owned(), BASE64_STANDARD.encode(bytes));
+        self.start.replaced = classes.into_iter().map(encode).collect();
+        self.first_launch = None;
+    }
+
+    fn launch(&mut self, start: Start) -> Result<Observation, Error> {
+        if std::mem::take(&mut self.is_due_for_renewal) || self.phone.is_none() {
+            // The old one ends first, so that there are never two in memory.
+            self.phone = None;
+            let started = self.kit.start();
+            self.phone =
+                Some(started.map_err(|error| Error::Lost(format!("cannot start a JVM: {error}")))?);
+        }
+        let mut seen = self.observe_after(&commands::restart(start))?;
+        for _ in 0..SPLASH_SECONDS {
+            if self.is_splash(&seen) && seen.log().is_empty() {
+                seen = self.linger(Duration::from_secs(1))?;
+            }
+        }
+        match (&self.phone, self.faults.last()) {
+            (None, Some(fault)) => Err(Error::Glitch(fault.clone())),
+            _ => Ok(seen),
+        }
     }
 
     /// Where the JVM ends, that is a fault, and the app is gone until the next restart.
@@ -124,23 +175,19 @@ impl Device for JvmDevice {
         if let Some(launch) = self.first_launch.take() {
             return Ok(launch);
         }
-        if std::mem::take(&mut self.is_due_for_renewal) || self.phone.is_none() {
-            // The old one ends first, so that there are never two in memory.
-            self.phone = None;
-            let started = self.kit.start();
-            self.phone =
-                Some(started.map_err(|error| Error::Lost(format!("cannot start a JVM: {error}")))?);
+        self.launch(self.start.clone())
+    }
+
+    fn restart_traced(&mut self) -> Result<Observation, Error> {
+        if self.own_packages.is_empty() {
+            let found = trace::own_packages(&self.kit.classes, self.kit.apk.app.package());
+            self.own_packages = found.map_err(untraceable)?;
         }
-        let mut seen = self.observe_after(&commands::restart())?;
-        for _ in 0..SPLASH_SECONDS {
-            if self.is_splash(&seen) && seen.log().is_empty() {
-                seen = self.linger(Duration::from_secs(1))?;
-            }
-        }
-        match (&self.phone, self.faults.last()) {
-            (None, Some(fault)) => Err(Error::Glitch(fault.clone())),
-            _ => Ok(seen),
-        }
+        self.launch(Start { traced: self.own_packages.clone(), ..self.start.clone() })
+    }
+
+    fn take_trace(&mut self, sink: &mut dyn Write) -> Result<(), Error> {
+        self.ask(&[Command::TakeCalls])?.calls.write(sink).map_err(untraceable)
     }
 
     fn perform(&mut self, input: &Input) -> Result<Observation, Error> {
@@ -172,4 +219,8 @@ impl Device for JvmDevice {
         self.phone = None;
         Ok(())
     }
+}
+
+fn untraceable(error: io::Error) -> Error {
+    Error::Refused(format!("the app's calls cannot be traced: {error}"))
 }

@@ -19,6 +19,8 @@
 //! # Ok::<(), reenact_device::Error>(())
 //! ```
 //!
+//! The app's own calls can be [traced](reenact_device::Device::restart_traced), in any APK.
+//!
 //! A crash that is raised here is the app's own code failing. A crash that is not raised here may
 //! still happen on a phone. What fails through our fault is never reported as a crash: it is among
 //! the device's [`faults`](reenact_device::Device::faults).
@@ -35,6 +37,7 @@ mod phone;
 mod process;
 mod runtime;
 mod sandbox;
+mod trace;
 
 pub use device::JvmDevice;
 pub use diagnose::diagnose;

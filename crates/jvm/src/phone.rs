@@ -16,6 +16,7 @@ use crate::jdk::Jdk;
 use crate::process::Process;
 use crate::runtime::Runtime;
 use crate::sandbox::{Sandbox, class_path};
+use crate::trace::Calls;
 
 /// What Robolectric and we reach into.
 const OPENED: [&str; 11] = [
@@ -31,9 +32,11 @@ const OPENED: [&str; 11] = [
     "java.base/jdk.internal.access",
     "java.desktop/java.awt.font",
 ];
-const FLAGS: [&str; 9] = [
+const FLAGS: [&str; 10] = [
     "-Xmx768m",
     "-XX:MaxMetaspaceSize=768m",
+    // A long session fills the default 48 MB, and then compiles the framework again and again.
+    "-XX:ReservedCodeCacheSize=160m",
     "-XX:+ErrorFileToStdout",
     "-XX:-OmitStackTraceInFastThrow",
     "-XX:SoftRefLRUPolicyMSPerMB=0",
@@ -52,7 +55,7 @@ pub(crate) struct Kit {
     sandbox: Sandbox,
     module: PathBuf,
     framework: PathBuf,
-    classes: PathBuf,
+    pub(crate) classes: PathBuf,
     options: Options,
 }
 
@@ -77,6 +80,7 @@ pub(crate) struct Answer {
     /// Earlier runs of the app have left so much behind that a new JVM is due.
     pub(crate) worn: bool,
     pub(crate) png: String,
+    pub(crate) calls: Calls,
 }
 
 impl Kit {

@@ -2,12 +2,13 @@
 
 use std::collections::BTreeSet;
 use std::net::TcpListener;
-use std::time::Duration;
+use std::time::{Duration, SystemTime};
 use std::{env, fs};
 
 use reenact_crash::{Crash, Kind};
 use reenact_device::{Device, Input, Observation, Options, Status, conformance};
 use reenact_jvm::JvmDevice;
+use reenact_profile::{Call, Profile, Reader};
 use reenact_ui::{Action, Key, Orientation, Screen, Selector, Step};
 
 /// The oldest and the newest way in which the system talks to an app.
@@ -58,6 +59,12 @@ impl User {
         let said = self.seen.screen().widgets().find_map(|it| it.text().strip_prefix("> "));
         assert_eq!(said, Some(expected), "{} {:?}", self.seen.log(), self.device.faults());
         self
+    }
+
+    fn calls(&mut self) -> Profile {
+        let mut trace = Vec::new();
+        self.device.take_trace(&mut trace).unwrap();
+        if trace.is_empty() { Profile::default() } else { Reader::new().read(&trace[..]).unwrap() }
     }
 
     #[track_caller]
@@ -156,6 +163,56 @@ fn jvm_keeps_the_app_from_the_network_and_the_users_files() {
     user.hazard("Read", "/sdcard/Download/given").says("FileNotFoundException");
     user.input(Input::PutFile { from: secret, to: "Download/given".into() });
     user.tap("Read").says("read s");
+}
+
+#[test]
+#[ignore = "needs a JDK, Maven, bubblewrap and FAULTY_APK"]
+fn jvm_traces_the_apps_own_calls_step_by_step() {
+    let mut user = User::of("FAULTY_APK", 27);
+    user.seen = user.device.restart_traced().unwrap();
+    let launch = user.calls();
+    assert!(launch.methods().iter().all(|method| method.is_in("org.example.faulty")));
+    assert_eq!(callers(&launch, "Page.onCreate"), ["MainActivity.onCreate"]);
+
+    // A loop of 200,000 calls is cut short, and a method near the JVM's limit is traced too.
+    user.tap("System").calls();
+    let step = user.tap("Compute").says("9870 [a] true 5000").calls();
+    assert_eq!(callers(&step, "Computations.deepInHandler"), ["Computations.run"; 1000]);
+    assert_eq!(callers(&step, "Table.rows"), ["Computations.run"]);
+    assert_eq!(callers(&step, "Page.onCreate"), [""; 0]);
+
+    user.seen = user.device.restart_traced().unwrap();
+    user.tap("Hazards").step(Action::type_text("!"), "Target").calls();
+    assert_eq!(user.tap("Throw").crash().thread(), Some("worker"));
+    let crash = user.calls();
+    assert!(crash.threads().iter().any(|thread| thread.name() == "worker"));
+    assert!(crash.counts().unwinds > 0);
+
+    assert!(user.restart().tap("System").calls().methods().is_empty());
+}
+
+/// For each call of the method, its caller.
+fn callers(profile: &Profile, method: &str) -> Vec<String> {
+    let name = |call: Call<'_>| call.method().to_string().replace("org.example.faulty.", "");
+    let calls = profile.calls().filter(|call| name(*call) == method);
+    calls.map(|call| call.caller().map(name).unwrap_or_default()).collect()
+}
+
+#[test]
+#[ignore = "needs a JDK, Maven, bubblewrap and LEDGER_APK"]
+fn jvm_starts_on_the_same_day_with_the_same_luck_unless_told() {
+    let mut user = User::of("LEDGER_APK", 27);
+    let lines = |user: &mut User| {
+        let screen = user.restart().seen.screen();
+        ["today", "reference"]
+            .map(|id| screen.widgets().find(|it| it.id() == id).unwrap().text().to_owned())
+    };
+    let first = lines(&mut user);
+    assert_eq!((&*first[0], &first), ("Wednesday, May 14, 10:20 AM", &lines(&mut user)));
+    user.device.set_start(SystemTime::UNIX_EPOCH + Duration::from_hours(49), 2);
+    let later = lines(&mut user);
+    assert_eq!(later[0], "Saturday, January 3, 1:00 AM");
+    assert_ne!(later[1], first[1]);
 }
 
 #[test]

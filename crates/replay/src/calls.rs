@@ -2,7 +2,7 @@
 
 use std::io::{self, BufWriter, Write};
 
-use reenact_crash::{Clues, Crash, Kind, is_library_class};
+use reenact_crash::{Clues, Crash, Kind, is_app_class};
 use reenact_device::Error::Refused;
 use reenact_profile::{Method, Profile, Reader};
 
@@ -38,11 +38,8 @@ impl Session {
 
     /// The app's own calls, retraced, since the traced restart or the last call of this.
     pub fn take_calls(&mut self) -> Result<Profile, Error> {
-        // A build's suffix, as in `.debug`, is no part of its classes' names.
-        let home: Vec<_> = self.device().app().package().split('.').take(3).collect();
-        let home = home.join(".");
-        let mut reader = Reader::new()
-            .with_filter(|method| method.is_in(&home) || !is_library_class(method.class()));
+        let package = self.device().app().package().to_owned();
+        let mut reader = Reader::new().with_filter(|method| is_app_class(method.class(), &package));
         if let Some(mapping) = self.mapping.clone() {
             reader = reader.with_retrace(move |method, signature| {
                 let (class, name) = mapping.method(method.class(), method.name(), signature)?;

@@ -4,11 +4,16 @@ import android.graphics.Point;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Base64;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
 import org.json.JSONArray;
 import org.json.JSONException;
 import org.json.JSONObject;
 import reenact.phone.system.SystemServer;
+import reenact.phone.trace.CallLog;
 import reenact.phone.ui.Fingers;
 import reenact.phone.ui.Keyboard;
 import reenact.phone.ui.Painter;
@@ -17,6 +22,8 @@ import reenact.phone.ui.Painter;
  * Carries out one request. How inputs are made of these, and how long they take, is Rust's part.
  */
 final class Commands {
+  private static final Set<String> AFTER_A_CRASH = Set.of("observe", "reset", "take_calls");
+
   private final Phone phone;
 
   Commands(Phone phone) {
@@ -30,7 +37,7 @@ final class Commands {
       JSONObject command = commands.getJSONObject(index);
       String name = command.getString("do");
       // After a crash, the rest of an input must not start the app again.
-      if (phone.incidents().hasLog() && !name.equals("observe") && !name.equals("reset")) {
+      if (phone.incidents().hasLog() && !AFTER_A_CRASH.contains(name)) {
         continue;
       }
       answer = run(name, command);
@@ -48,7 +55,8 @@ final class Commands {
       case "observe" -> answer = Observer.observe(phone);
       case "screenshot" ->
           answer.put("png", Base64.getEncoder().encodeToString(Painter.screenshot(phone)));
-      case "reset" -> phone.reset();
+      case "reset" -> reset(it);
+      case "take_calls" -> answer.put("calls", CallLog.take().toJson(phone.code().probes()));
       case "run" -> phone.run(it.getLong("millis"));
       case "stroke" ->
           Fingers.stroke(phone, points(it, "from"), points(it, "to"), it.getLong("millis"));
@@ -76,6 +84,21 @@ final class Commands {
       default -> throw new JSONException("no command is called " + name);
     }
     return answer;
+  }
+
+  private void reset(JSONObject command) throws JSONException, IOException {
+    phone.reset(command.getLong("time"), command.getLong("seed"));
+    Set<String> traced = new HashSet<>();
+    JSONArray packages = command.getJSONArray("traced");
+    for (int index = 0; index < packages.length(); index++) {
+      traced.add(packages.getString(index));
+    }
+    Map<String, byte[]> replaced = new HashMap<>();
+    JSONObject classes = command.getJSONObject("replaced");
+    for (String name : classes.keySet()) {
+      replaced.put(name, Base64.getDecoder().decode(classes.getString(name)));
+    }
+    phone.code().set(traced, replaced);
   }
 
   private static List<Point> points(JSONObject command, String name) throws JSONException {

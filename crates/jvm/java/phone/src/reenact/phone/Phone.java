@@ -14,6 +14,7 @@ import java.util.concurrent.locks.LockSupport;
 import java.util.function.Supplier;
 import org.robolectric.shadows.ShadowProcess;
 import reenact.phone.hooks.Hooks;
+import reenact.phone.process.AppCode;
 import reenact.phone.process.AppLoader;
 import reenact.phone.process.AppProcess;
 import reenact.phone.process.Clock;
@@ -21,6 +22,7 @@ import reenact.phone.process.Idleness;
 import reenact.phone.process.Incidents;
 import reenact.phone.process.Statics;
 import reenact.phone.system.SystemServer;
+import reenact.phone.trace.CallLog;
 import reenact.phone.ui.Painter;
 
 /** Runs the app and the system in turns, and moves the clock when neither has work. */
@@ -55,14 +57,15 @@ public final class Phone {
     incidents = new Incidents(app.packageName);
   }
 
-  /** Leaves the phone as new, with the app installed. */
-  void reset() throws IOException {
+  /** Leaves the phone as new, with the app installed and the clock at this time. */
+  void reset(long time, long seed) throws IOException {
     if (system != null) {
       endProcess(true);
     }
     Statics.resetPhone();
-    Clock.reset();
-    Hooks.reset();
+    Clock.reset(time);
+    Hooks.reset(seed);
+    CallLog.take();
     ShadowProcess.setUid(APP_UID);
     ShadowProcess.setPid(Incidents.APP_PID);
     incidents.takeLog();
@@ -160,6 +163,10 @@ public final class Phone {
       run(0);
     }
     return Optional.ofNullable(value.get());
+  }
+
+  AppCode code() {
+    return sources.code();
   }
 
   String appName() {

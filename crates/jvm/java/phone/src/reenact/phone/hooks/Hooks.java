@@ -28,9 +28,9 @@ public final class Hooks {
 
   private Hooks() {}
 
-  /** Makes the app's random numbers the same after every clean start. */
-  public static void reset() {
-    CHANCE.setSeed(1);
+  /** Makes the app's random numbers the same after every clean start with this seed. */
+  public static void reset(long seed) {
+    CHANCE.setSeed(seed);
   }
 
   public static void checkAlive() {

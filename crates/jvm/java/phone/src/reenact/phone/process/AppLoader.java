@@ -1,12 +1,10 @@
 package reenact.phone.process;
 
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.net.URL;
 import java.net.URLClassLoader;
 import java.nio.file.Path;
 import java.util.regex.Pattern;
-import java.util.zip.ZipEntry;
 import java.util.zip.ZipFile;
 
 /** Loads the app's classes anew for each process. Robolectric's libraries stay out of its sight. */
@@ -19,10 +17,10 @@ public final class AppLoader extends URLClassLoader {
   private static final Pattern BUNDLED = Pattern.compile("android\\.(support|arch)\\..*");
 
   /** The files that the loaders of all processes share. */
-  public record Sources(ZipFile classes, ZipFile framework, URL apk) {
+  public record Sources(AppCode code, ZipFile framework, URL apk) {
     public static Sources open(Path classes, Path framework, Path apk) throws IOException {
       return new Sources(
-          new ZipFile(classes.toFile()), new ZipFile(framework.toFile()), apk.toUri().toURL());
+          new AppCode(classes), new ZipFile(framework.toFile()), apk.toUri().toURL());
     }
   }
 
@@ -39,30 +37,22 @@ public final class AppLoader extends URLClassLoader {
 
   /** Whether the class is in the APK. */
   public boolean has(String name) {
-    return sources.classes().getEntry(file(name)) != null;
+    return sources.code().has(name);
   }
 
   @Override
   protected Class<?> findClass(String name) throws ClassNotFoundException {
-    ZipEntry own = sources.classes().getEntry(file(name));
+    boolean isOwn = has(name);
     boolean isBoot = BOOT.matcher(name).matches() && !BUNDLED.matcher(name).matches();
     boolean inFramework =
-        (own == null || isBoot) && sources.framework().getEntry(file(name)) != null;
+        (!isOwn || isBoot) && sources.framework().getEntry(AppCode.file(name)) != null;
     if (inFramework || name.startsWith("reenact.phone.hooks.")) {
       return AppLoader.class.getClassLoader().loadClass(name);
     }
-    if (own == null) {
+    if (!isOwn) {
       throw new ClassNotFoundException(name);
     }
-    try (var input = sources.classes().getInputStream(own)) {
-      byte[] bytes = input.readAllBytes();
-      return defineClass(name, bytes, 0, bytes.length);
-    } catch (IOException failure) {
-      throw new UncheckedIOException(failure);
-    }
-  }
-
-  private static String file(String name) {
-    return name.replace('.', '/') + ".class";
+    byte[] bytes = sources.code().read(name);
+    return defineClass(name, bytes, 0, bytes.length);
   }
 }

@@ -1,7 +1,6 @@
 package reenact.phone.process;
 
 import android.os.SystemClock;
-import java.time.Instant;
 import java.util.Comparator;
 import java.util.PriorityQueue;
 import java.util.concurrent.CountDownLatch;
@@ -14,9 +13,6 @@ import reenact.phone.system.Binders;
  * <p>Robolectric has one clock for the date and for the time since boot.
  */
 public final class Clock {
-  /** A Wednesday morning, the same at every clean start, so that replays see the same dates. */
-  private static final long START = Instant.parse("2025-05-14T10:20:00Z").toEpochMilli();
-
   /** An action that the driver runs at its time. It must not block. */
   public record Alarm(long time, long order, Runnable action) {
     public void cancel() {
@@ -37,12 +33,12 @@ public final class Clock {
     return now;
   }
 
-  public static void reset() {
+  public static void reset(long start) {
     synchronized (ALARMS) {
       ALARMS.clear();
     }
     ShadowPausedSystemClock.reset();
-    set(START);
+    set(start);
   }
 
   public static Alarm after(long millis, Runnable action) {
