@@ -37,7 +37,7 @@ use self::wander::Wanderer;
 ///
 /// It chooses at random, and prefers the steps that it has taken least: an oracle needs each thing
 /// done many times, with different inputs.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Patrol {
     config: Config,
     steps: usize,

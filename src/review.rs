@@ -28,7 +28,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::BTreeMap;
 
 use crate::crowd::review::{Choice, Decision, Decisions, Kind, Skipped, Task};
 use crate::oracle::{Invariant, Judgement, Oracle, Scene, Source, Status, Violation};
@@ -40,6 +40,8 @@ pub struct TaskMaker<'a> {
     oracle: &'a Oracle,
     /// The states to ask about, or none for all.
     states: Vec<String>,
+    asks_of_labels: bool,
+    limit: usize,
     /// Training runs by name. Nothing for one that could not be read.
     runs: BTreeMap<String, Option<Run>>,
 }
@@ -47,7 +49,13 @@ pub struct TaskMaker<'a> {
 impl<'a> TaskMaker<'a> {
     /// Training runs are read when they are needed, from the paths that the oracle names.
     pub fn new(oracle: &'a Oracle) -> Self {
-        Self { oracle, states: Vec::new(), runs: BTreeMap::new() }
+        Self {
+            oracle,
+            states: Vec::new(),
+            asks_of_labels: true,
+            limit: usize::MAX,
+            runs: BTreeMap::new(),
+        }
     }
 
     /// Supplies a training run that is not on disk under its name.
@@ -62,19 +70,32 @@ impl<'a> TaskMaker<'a> {
         Self { states: states.into_iter().map(Into::into).collect(), ..self }
     }
 
-    /// A task for each invariant that nobody has reviewed yet.
+    /// Sets whether [`unreviewed`](Self::unreviewed) asks about [labels](Oracle::is_label) too.
+    #[must_use]
+    pub fn with_labels(self, asks_of_labels: bool) -> Self {
+        Self { asks_of_labels, ..self }
+    }
+
+    /// Sets the most tasks that [`unreviewed`](Self::unreviewed) and [`broken`](Self::broken) make.
+    #[must_use]
+    pub fn with_limit(self, limit: usize) -> Self {
+        Self { limit, ..self }
+    }
+
+    /// A task for each invariant that nobody has reviewed yet, [by its worth](Oracle::by_worth).
     pub fn unreviewed(&mut self) -> Vec<Task> {
-        let open = self.oracle.invariants().iter().filter(|it| it.status() == Status::Learned);
-        let wanted: Vec<_> = open.filter(|it| self.wants(it)).collect();
+        let mut wanted = self.oracle.by_worth();
+        wanted.retain(|it| it.status() == Status::Learned && self.wants(it));
+        wanted.retain(|it| self.asks_of_labels || !self.oracle.is_label(it));
+        wanted.truncate(self.limit);
         wanted.into_iter().map(|it| self.invariant(it)).collect()
     }
 
-    /// A task for each invariant that these runs break, which shows its first violation.
+    /// A task for each finding in these runs, which shows its first violation.
     pub fn broken(&mut self, runs: &[Judgement]) -> Vec<Task> {
-        let mut seen = HashSet::new();
         let all = runs.iter().flat_map(Judgement::violations);
-        let first = all.filter(|it| seen.insert(it.invariant().id()));
-        let wanted: Vec<_> = first.filter(|it| self.wants(it.invariant())).collect();
+        let mut wanted = Violation::findings(all.filter(|it| self.wants(it.invariant())));
+        wanted.truncate(self.limit);
         wanted.into_iter().map(|it| self.violation(it)).collect()
     }
 
@@ -178,7 +199,9 @@ pub fn apply(decisions: &Decisions, oracle: &mut Oracle) -> Applied {
 fn carry_out(decision: &Decision, status: Status, oracle: &mut Oracle) -> Result<(), &'static str> {
     const UNKNOWN: &str = "this oracle has no such invariant";
     let id = &decision.question;
-    let invariant = oracle.invariant(id).ok_or(UNKNOWN)?;
+    // An invariant of the precedents is not listed until someone has reviewed it.
+    let alone = oracle.invariant(id).is_none().then(|| oracle.only(id));
+    let invariant = alone.as_ref().unwrap_or(oracle).invariant(id).ok_or(UNKNOWN)?;
     // An id outlives learning again, even where the constant in the invariant does not.
     if invariant.words() != decision.text {
         return Err("the invariant has changed since it was reviewed");

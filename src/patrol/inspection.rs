@@ -9,7 +9,8 @@ use reenact_ui::Run;
 
 use super::{Crashed, Finding};
 
-/// Judges runs as they are made, and keeps one [`Finding`] for each invariant that they break.
+/// Judges runs as they are made, and keeps one [`Finding`] for each invariant that they break,
+/// or each label that has changed.
 /// A run in which the app crashed fails too.
 #[derive(Clone, Debug)]
 pub struct Inspection<'a> {
@@ -36,8 +37,7 @@ impl<'a> Inspection<'a> {
     pub fn add(&mut self, name: &str, run: &Run, session: &Session) {
         let judged = self.oracle.check(run);
         for violation in judged.violations() {
-            let id = violation.invariant().id();
-            if self.findings.iter().all(|found| found.violation().invariant().id() != id) {
+            if !self.findings.iter().any(|found| found.violation().is_same_finding(violation)) {
                 let mut finding = Finding::new(violation.clone(), run, session);
                 finding.carry(self.oracle);
                 self.findings.push(finding);

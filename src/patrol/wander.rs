@@ -31,7 +31,7 @@ type Choice = (StateId, Action, String);
 ///
 /// A search for a crash does each thing once. An oracle needs each thing done many times, with
 /// different inputs, so this keeps coming back.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(super) struct Wanderer {
     rng: fastrand::Rng,
     tried: HashMap<Choice, Tried>,
@@ -41,7 +41,7 @@ pub(super) struct Wanderer {
     last: Option<Choice>,
 }
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 struct Tried {
     times: f64,
     led_to: Option<StateId>,

@@ -177,6 +177,16 @@ impl Law {
         self.check(&value_of, &[])
     }
 
+    /// Each variable that it names, with the values that it names for that one.
+    pub(crate) fn parts_mut(&mut self) -> Vec<(&mut String, &mut [Value])> {
+        let mut parts = self.relation.parts_mut();
+        parts.extend(self.when.as_mut().map(|Condition { of, test }| match test {
+            Test::Is(value) | Test::IsNot(value) => (of, std::slice::from_mut(value)),
+            Test::Above(_) | Test::Below(_) => (of, &mut [][..]),
+        }));
+        parts
+    }
+
     pub(crate) fn check(&self, values: Lookup<'_>, kinds: &[Arc<dyn Kind>]) -> Option<bool> {
         if self.when.as_ref().is_some_and(|when| !when.holds(values)) {
             return None;

@@ -6,16 +6,21 @@
 
 use std::collections::BTreeSet;
 
+use crate::changing::{is_calendar_in, is_dated, masked};
 use crate::engine::{Formula, Relation, Role, Value, contains};
 use crate::facts::split;
 use crate::invariant::Scope;
 use crate::memory::LONGEST_OUTING;
 use crate::model::{Model, State};
-use crate::trail::Moment;
+use crate::precedents::{Comparison, Departure};
+use crate::trail::{Moment, Trail};
 use crate::{Invariant, Method};
 
 /// What a transition does to the rest of the app is not known from fewer runs than this.
 const FAMILIAR_RUNS: usize = 4;
+/// With fewer runs, a law of change or of the next screen counts only where all is as in training.
+const SURE_CHANGE_RUNS: usize = 12;
+const SURE_NEXT_RUNS: usize = 16;
 
 pub(crate) struct Excuses<'a> {
     model: &'a Model,
@@ -27,6 +32,8 @@ pub(crate) struct Excuses<'a> {
     is_unseen: bool,
     acted_on_strange_screen: bool,
     since_launch: SinceLaunch,
+    /// One for each moment, or none where the oracle has no precedents.
+    pub(crate) comparisons: Vec<Comparison>,
 }
 
 #[derive(Default)]
@@ -41,7 +48,10 @@ struct SinceLaunch {
 }
 
 impl<'a> Excuses<'a> {
-    pub(crate) fn new(model: &'a Model) -> Self {
+    pub(crate) fn new(model: &'a Model, trail: &Trail) -> Self {
+        let precedents = &model.precedents;
+        let comparisons =
+            if precedents.is_empty() { Vec::new() } else { precedents.compare(&trail.visits) };
         let since_launch = SinceLaunch::default();
         Self {
             model,
@@ -50,6 +60,7 @@ impl<'a> Excuses<'a> {
             is_unseen: false,
             acted_on_strange_screen: false,
             since_launch,
+            comparisons,
         }
     }
 
@@ -85,6 +96,10 @@ impl<'a> Excuses<'a> {
         }
     }
 
+    pub(crate) fn departures(&self, moment: &Moment<'_>) -> &[Departure] {
+        self.comparisons.get(moment.at).map_or(&[], |comparison| &comparison.departures)
+    }
+
     pub(crate) fn is_new(&self) -> bool {
         self.is_new
     }
@@ -116,6 +131,11 @@ impl<'a> Excuses<'a> {
         }
         let Some(state) = moment.state.map(|state| &self.model.states[state]) else { return true };
         let (relation, facts) = (&invariant.law.relation, moment.facts());
+        if is_due_to_the_clock(relation, self.model, moment)
+            || self.is_left_to_precedents(invariant, moment)
+        {
+            return true;
+        }
         let outcomes = &self.model.transitions[self.model.outcomes(moment)];
         let situation = moment.situation();
         let mut alike = outcomes.iter().filter(|known| known.situations.contains(&situation));
@@ -136,7 +156,47 @@ impl<'a> Excuses<'a> {
                     || self.left_familiar_ways(moment)
             }
             Scope::Return { .. } => new_layout || is_at_a_limit(relation, state, moment),
+            Scope::Page { .. } => false,
         }
+    }
+
+    /// A real app has data that no screen shows, and on it many invariants hold only by luck.
+    /// These are the ones that the [precedents](crate::precedents) judge better.
+    fn is_left_to_precedents(&self, invariant: &Invariant, moment: &Moment<'_>) -> bool {
+        let Some(comparison) = self.comparisons.get(moment.at) else { return false };
+        let is_unusual = !comparison.is_from_usual_screen;
+        let relation = &invariant.law.relation;
+        let runs = invariant.support().runs();
+        let (widget, attribute) = split(relation.subject());
+        // As in `name[3]`, the third widget with that id.
+        let is_numbered = widget.ends_with(']');
+        match (&invariant.scope, relation) {
+            (Scope::State { .. }, Relation::Constant { .. }) if attribute == "present" => {
+                is_numbered || moment.facts().features.is_cramped()
+            }
+            (
+                Scope::State { .. },
+                Relation::Constant { .. } | Relation::OneOf { .. } | Relation::NonEmpty { .. },
+            ) => is_unusual && (is_numbered || widget.contains('/')),
+            _ if comparison.is_awaiting && !matches!(invariant.scope, Scope::State { .. }) => true,
+            (Scope::Transition { .. }, Relation::Constant { .. })
+                if is_numbered || attribute.starts_with("each-") =>
+            {
+                true
+            }
+            (Scope::Transition { .. }, _) => is_unusual && runs < SURE_CHANGE_RUNS,
+            // Back first closes a selection or a second dialog, which seldom shows.
+            (Scope::Action { action, .. }, _) if runs < SURE_NEXT_RUNS => {
+                action == "pressing back" || self.is_a_variant_of_the_expected(relation, moment)
+            }
+            _ => false,
+        }
+    }
+
+    fn is_a_variant_of_the_expected(&self, relation: &Relation, moment: &Moment<'_>) -> bool {
+        let Relation::Constant { value, .. } = relation else { return false };
+        let expected = self.model.states.iter().find(|it| Some(&*it.name) == value.as_text());
+        expected.is_some_and(|state| state.head == moment.facts().head)
     }
 
     /// Something unknown was done since this state last showed.
@@ -182,6 +242,33 @@ impl<'a> Excuses<'a> {
             _ if is_number => since.extreme_input,
             _ => shows_input() || new_numbers(),
         }
+    }
+}
+
+/// Training may have seen only one day, so a value that differs only by its date is no surprise.
+fn is_due_to_the_clock(relation: &Relation, model: &Model, moment: &Moment<'_>) -> bool {
+    let values = |name: &str| moment.value(model, name);
+    let Some(actual) = values(relation.subject()) else { return false };
+    let (widget, attribute) = split(relation.subject());
+    let is_alike = |expected: &Value| masked(&expected.to_string()) == masked(&actual.to_string());
+    match relation {
+        _ if attribute == "next" => false,
+        // The widget is named by its label, such as “May”.
+        Relation::Constant { .. } if attribute == "present" => is_calendar_in(widget),
+        Relation::Constant { .. }
+        | Relation::OneOf { .. }
+        | Relation::Range { .. }
+        | Relation::AtMost { .. }
+            if attribute.contains("number") =>
+        {
+            let texts = ["text", "input", "first-text"].map(|it| values(&format!("{widget}@{it}")));
+            is_dated(widget, texts.iter().flatten().find_map(Value::as_text).unwrap_or_default())
+        }
+        _ if attribute.contains("number") || actual.as_number().is_some() => false,
+        Relation::Constant { value, .. } => is_alike(value),
+        Relation::OneOf { values, .. } => values.iter().any(is_alike),
+        Relation::Equal { to, .. } => values(to).as_ref().is_some_and(is_alike),
+        _ => false,
     }
 }
 

@@ -10,6 +10,7 @@ use serde::{Deserialize, Serialize};
 use crate::Method;
 use crate::engine::Value;
 use crate::keys::{Key, brief, row_label};
+use crate::precedents::Features;
 use crate::reading::read;
 
 /// The numbers of one text that become variables.
@@ -30,6 +31,7 @@ pub(crate) struct Facts {
     pub(crate) sideways: bool,
     /// Each list that has rows, with a digest of their labels.
     pub(crate) lists: Vec<(String, String)>,
+    pub(crate) features: Arc<Features>,
 }
 
 /// What two screens must share to be one state.
@@ -70,6 +72,9 @@ impl Facts {
         }
         let names: BTreeSet<&str> = facts.widgets.keys().map(|name| &**name).collect();
         facts.shape = digest(names);
+        if method != Method::Paper {
+            facts.features = Features::of(screen).into();
+        }
         facts
     }
 

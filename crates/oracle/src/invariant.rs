@@ -66,6 +66,10 @@ pub(crate) enum Scope {
         action: String,
         to: String,
     },
+    /// Wherever a screen of this page has precedents.
+    Page {
+        page: String,
+    },
     /// On coming back to the state.
     Return {
         state: String,
@@ -108,7 +112,8 @@ impl Invariant {
         let (Scope::State { state }
         | Scope::Action { state, .. }
         | Scope::Transition { state, .. }
-        | Scope::Return { state, .. }) = &self.scope;
+        | Scope::Return { state, .. }
+        | Scope::Page { page: state }) = &self.scope;
         state
     }
 
@@ -175,7 +180,7 @@ impl Invariant {
 impl fmt::Display for Scope {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Self::State { state } => write!(f, "On {state}"),
+            Self::State { state } | Self::Page { page: state } => write!(f, "On {state}"),
             Self::Action { state, action } => write!(f, "On {action} on {state}"),
             Self::Transition { state, action, to } if state == to => {
                 write!(f, "After {action} on {state}")

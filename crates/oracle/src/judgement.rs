@@ -4,6 +4,7 @@ use std::fmt;
 
 use serde::Serialize;
 
+use crate::relabel::Relabel;
 use crate::{Invariant, Scene};
 
 /// An oracle's answer on one run.
@@ -34,6 +35,7 @@ pub struct Violation {
     pub(crate) expected: String,
     pub(crate) actual: String,
     pub(crate) scene: Scene,
+    pub(crate) relabel: Option<Relabel>,
 }
 
 impl Judgement {
@@ -79,6 +81,29 @@ impl Violation {
         &self.actual
     }
 
+    /// The old text and the new one, where all that is wrong is one text in the place of another.
+    /// `#` stands for a number or a date. [`Oracle::accept`](crate::Oracle::accept) takes the new one.
+    pub fn changed_label(&self) -> Option<(&str, &str)> {
+        self.relabel.as_ref().map(|relabel| (&*relabel.old, &*relabel.new))
+    }
+
+    /// Whether both are one finding: of the same invariant, or of the same changed label.
+    pub fn is_same_finding(&self, other: &Self) -> bool {
+        self.invariant.id() == other.invariant.id()
+            || self.relabel.is_some() && self.relabel == other.relabel
+    }
+
+    /// The first of each [finding](Self::is_same_finding) among these.
+    pub fn findings<'a>(all: impl IntoIterator<Item = &'a Self>) -> Vec<&'a Self> {
+        let mut findings = Vec::<&Self>::new();
+        for violation in all {
+            if !findings.iter().any(|known| known.is_same_finding(violation)) {
+                findings.push(violation);
+            }
+        }
+        findings
+    }
+
     /// The screens, with the widgets concerned.
     pub fn scene(&self) -> &Scene {
         &self.scene
@@ -96,6 +121,8 @@ impl Serialize for Violation {
             support: crate::engine::Support,
             expected: &'a str,
             actual: &'a str,
+            #[serde(skip_serializing_if = "Option::is_none")]
+            changed_label: Option<(&'a str, &'a str)>,
         }
         let fields = Fields {
             step: self.step(),
@@ -105,6 +132,7 @@ impl Serialize for Violation {
             support: self.invariant.support(),
             expected: &self.expected,
             actual: &self.actual,
+            changed_label: self.changed_label(),
         };
         fields.serialize(serializer)
     }

@@ -11,6 +11,7 @@ use crate::engine::{Kind, Law, Miner, Relation, Role, Table};
 use crate::facts::split;
 use crate::invariant::Scope;
 use crate::memo::Memo;
+use crate::precedents::Precedents;
 use crate::reading::CURRENCIES;
 use crate::tables::{Sample, Training};
 use crate::trail::Trail;
@@ -79,7 +80,7 @@ impl Learner {
 
     /// What holds in all runs so far. It is the same at any thread count.
     pub fn oracle(&self) -> Result<Oracle, Error> {
-        let training = self.training()?;
+        let mut training = self.training()?;
         let is_paper = self.method == Method::Paper;
         let miner = self.miner.clone().with_conditions(!is_paper).credulous(is_paper);
         let miner = miner.with_most_numbers(MOST_NUMBERS);
@@ -100,6 +101,8 @@ impl Learner {
         let mut invariants: Vec<_> = found.into_iter().flatten().collect();
         if !is_paper {
             invariants.extend(memory::mine(&training, &varying));
+            training.model.precedents =
+                Precedents::new(self.trails.iter().map(|it| it.visits.clone()));
         }
         let (runs, kinds) = (self.trails.len(), self.miner.kinds().to_vec());
         Ok(Oracle::new(training.model, invariants, runs, kinds))

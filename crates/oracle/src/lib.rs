@@ -5,6 +5,9 @@
 //! down by 1". [`Oracle::check`] gives another run a [`Verdict`] with its [`Violation`]s. What was
 //! never seen is not a failure.
 //!
+//! An oracle also keeps the training runs as *precedents*. A run that breaks no invariant still
+//! fails where the same step on the same screen gives another result than it always did.
+//!
 //! ```
 //! use reenact_oracle::{Learner, Verdict};
 //! use reenact_ui::{Rect, Run, Screen, View};
@@ -36,8 +39,10 @@
 //! The [`engine`] that finds the laws works on any table, and [`daikon`] exchanges tables with
 //! Daikon.
 
+mod changing;
 mod check;
 pub mod daikon;
+mod departures;
 pub mod engine;
 mod error;
 mod excuses;
@@ -50,13 +55,16 @@ mod memo;
 mod memory;
 mod model;
 mod oracle;
+mod precedents;
 mod reading;
+mod relabel;
 mod scene;
 mod source;
 mod states;
 mod tables;
 mod trail;
 mod wording;
+mod worth;
 
 pub use error::Error;
 pub use invariant::{Invariant, Status};

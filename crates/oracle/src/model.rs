@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::Method;
 use crate::facts::{Facts, Head};
+use crate::precedents::Precedents;
 use crate::trail::Moment;
 
 /// A screen less like every state than this belongs to none.
@@ -22,6 +23,9 @@ pub(crate) struct Model {
     pub(crate) defaults: BTreeMap<String, bool>,
     /// The least and the greatest number typed.
     pub(crate) typed: Option<(f64, f64)>,
+    /// The first release kept none, and neither does the paper's method.
+    #[serde(default, skip_serializing_if = "Precedents::is_empty")]
+    pub(crate) precedents: Precedents,
 }
 
 /// Screens that are one place in the app.

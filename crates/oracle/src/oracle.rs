@@ -1,7 +1,7 @@
 //! The learned invariants, and the file that holds them.
 //!
 //! The file is JSON: `invariants`, each with its `id`, its `words` and a `status` that people may
-//! edit, and then `model`, the states and transitions that training saw. `dormant` has the
+//! edit, and then `model`, the states, transitions and screens that training saw. `dormant` has the
 //! invariants that people reviewed and the last training did not find, for when one finds them again.
 
 use std::fmt;
@@ -15,8 +15,9 @@ use serde::{Deserialize, Serialize};
 use crate::engine::{Kind, Relation};
 use crate::invariant::Scope;
 use crate::model::Model;
+use crate::precedents::Precedents;
 use crate::wording::Plain;
-use crate::{Error, Invariant, Method, Status};
+use crate::{Error, Invariant, Method, Status, departures};
 
 const FORMAT: Format = Format::new("oracle", 1, Oracle::MAX_BYTES);
 
@@ -35,6 +36,9 @@ pub(crate) struct Stored {
     pub(crate) invariants: Vec<Invariant>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     dormant: Vec<Invariant>,
+    /// Of the precedents' invariants, only those that are listed are checked.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub(crate) is_narrowed: bool,
     pub(crate) model: Model,
 }
 
@@ -56,7 +60,8 @@ impl Oracle {
         });
         let places = model.places();
         invariants.sort_by_key(|invariant| places.get(invariant.state()).copied());
-        let mut oracle = Self::from_stored(Stored { runs, invariants, dormant: Vec::new(), model });
+        let stored = Stored { runs, invariants, dormant: Vec::new(), is_narrowed: false, model };
+        let mut oracle = Self::from_stored(stored);
         oracle.kinds = kinds;
         oracle
     }
@@ -74,6 +79,7 @@ impl Oracle {
             let action = match &invariant.scope {
                 Scope::Action { action, .. } | Scope::Transition { action, .. } => Some(action),
                 Scope::State { .. } | Scope::Return { .. } => None,
+                Scope::Page { .. } => continue,
             };
             if let Some(&state) = places.get(invariant.state()) {
                 self.index.entry((state, action.cloned())).or_default().push(at);
@@ -109,7 +115,9 @@ impl Oracle {
             return Err(FORMAT.malformed("the transitions of its model were edited"));
         }
         let places = stored.model.places();
-        if let Some(lost) = stored.invariants.iter().find(|one| !places.contains_key(one.state())) {
+        let mut of_states =
+            stored.invariants.iter().filter(|it| !matches!(it.scope, Scope::Page { .. }));
+        if let Some(lost) = of_states.find(|one| !places.contains_key(one.state())) {
             let (id, state) = (lost.id(), lost.state());
             return Err(
                 FORMAT.malformed(format!("invariant {id} names an unknown state, {state:?}"))
@@ -152,6 +160,7 @@ impl Oracle {
 
     /// Confirms or mutes an invariant, or takes that back.
     pub fn set_status(&mut self, id: &str, status: Status) -> Result<(), Error> {
+        self.list_precedent(id);
         let Stored { invariants, dormant, .. } = &mut self.stored;
         let found = invariants.iter_mut().chain(dormant).find(|invariant| invariant.id() == id);
         found.ok_or_else(|| Error::NoSuchInvariant(id.to_owned()))?.status = status;
@@ -163,7 +172,8 @@ impl Oracle {
     /// If it expects [one value](Invariant::value) and `correction` reads as one of that type, it
     /// expects that from now on. Otherwise it is no longer checked, and the words are kept.
     pub fn correct(&mut self, id: &str, correction: &str) -> Result<(), Error> {
-        self.correct_at(self.position(id)?, correction);
+        let at = self.position(id)?;
+        self.correct_at(at, correction);
         Ok(())
     }
 
@@ -208,13 +218,34 @@ impl Oracle {
     /// An oracle that holds runs to this one invariant, and knows the same states.
     #[must_use]
     pub fn only(&self, id: &str) -> Self {
-        let invariants = self.invariant(id).into_iter().cloned().collect();
-        let model = self.stored.model.clone();
-        let stored = Stored { runs: self.runs(), invariants, dormant: Vec::new(), model };
+        let mut model = self.stored.model.clone();
+        let found = self.invariant(id).cloned().or_else(|| departures::find(&model.precedents, id));
+        // They are most of the file, and scripts carry this one.
+        let is_narrowed = found.as_ref().is_some_and(|it| matches!(it.scope, Scope::Page { .. }));
+        if !is_narrowed {
+            model.precedents = Precedents::default();
+        }
+        let invariants = found.into_iter().collect();
+        let stored =
+            Stored { runs: self.runs(), invariants, dormant: Vec::new(), is_narrowed, model };
         Self { kinds: self.kinds.clone(), ..Self::from_stored(stored) }
     }
 
-    fn position(&self, id: &str) -> Result<usize, Error> {
+    /// Adds the invariant to the list, if it is one of the precedents' and not there yet.
+    fn list_precedent(&mut self, id: &str) {
+        if self.invariant(id).is_none() {
+            self.stored.invariants.extend(departures::find(&self.stored.model.precedents, id));
+        }
+    }
+
+    pub(crate) fn reword(&mut self) {
+        for invariant in &mut self.stored.invariants {
+            invariant.words = words(&self.stored.model, invariant);
+        }
+    }
+
+    fn position(&mut self, id: &str) -> Result<usize, Error> {
+        self.list_precedent(id);
         let found = self.invariants().iter().position(|invariant| invariant.id() == id);
         found.ok_or_else(|| Error::NoSuchInvariant(id.to_owned()))
     }

@@ -109,7 +109,7 @@ fn number(text: &str, after_point: bool) -> (usize, Option<(f64, f64)>) {
 }
 
 /// Moves the noun after a number into the pattern without its `s`.
-fn singular<'a>(rest: &'a str, pattern: &mut String) -> &'a str {
+pub(crate) fn singular<'a>(rest: &'a str, pattern: &mut String) -> &'a str {
     let Some(words) = rest.strip_prefix(' ') else { return rest };
     let (noun, after) = words.split_at(words.bytes().take_while(u8::is_ascii_alphabetic).count());
     pattern.push(' ');

@@ -6,7 +6,7 @@ use crate::facts::split;
 use crate::invariant::Scope;
 use crate::keys::keys;
 use crate::trail::{Moment, target};
-use crate::{Invariant, Method};
+use crate::{Invariant, Method, precedents};
 
 /// A screen at which an invariant applied, and for one about change, the screen to compare it with.
 #[derive(Clone, Debug)]
@@ -41,6 +41,14 @@ impl Scene {
             let keys = keys(&screen, method).into_iter().enumerate();
             let keys = keys.filter(|(_, key)| !key.name.is_empty() && named(&key.name));
             let mut widgets: Vec<usize> = keys.map(|(index, _)| index).collect();
+            if matches!(invariant.scope, Scope::Page { .. }) && at == moment.at {
+                let own = |(_, name): &(_, String)| name == split(law.relation.subject()).0;
+                widgets = precedents::named(&screen)
+                    .into_iter()
+                    .filter(own)
+                    .map(|it| it.0.index())
+                    .collect();
+            }
             if let Some(step) = step.filter(|_| at + 1 == moment.at) {
                 widgets.extend(target(step, &screen).map(|widget| widget.index()));
                 widgets.sort_unstable();

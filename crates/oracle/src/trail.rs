@@ -12,6 +12,7 @@ use crate::facts::{Facts, Input, split};
 use crate::keys::{Key, row_label};
 use crate::memo::Memo;
 use crate::model::Model;
+use crate::precedents::{Visit, Visitor};
 
 /// The variable for the state that an action led to.
 pub(crate) const NEXT: &str = "screen@next";
@@ -25,6 +26,7 @@ pub(crate) const TYPED: &str = "typed:";
 pub(crate) struct Trail {
     pub(crate) name: Arc<str>,
     pub(crate) entries: Vec<(Option<Move>, Arc<Facts>)>,
+    pub(crate) visits: Vec<Visit>,
 }
 
 /// A step, with what varies from one time to the next set apart from what it is.
@@ -66,14 +68,19 @@ impl Trail {
     pub(crate) fn with_memo(name: &str, run: &Run, method: Method, memo: &Memo) -> Self {
         let mut entries = Vec::new();
         let mut before: Option<(&Screen, Arc<[Key]>)> = None;
+        let (mut visitor, mut visits) = (Visitor::default(), Vec::new());
         for (step, screen) in run.entries() {
-            let made = step.as_ref().zip(before.as_ref());
-            let made = made.map(|(step, (screen, keys))| Move::of(step, screen, keys, method));
+            let done = step.as_ref().zip(before.as_ref()).map(|(step, (screen, keys))| {
+                let hit = step.action().needs_widget().then(|| target(step, screen)).flatten();
+                ((step, hit), Move::of(step, hit, screen, keys, method))
+            });
+            let (step, made) = done.unzip();
             let (keys, facts) = memo.reduce(screen, method);
+            visits.push(visitor.visit(step, &facts.features));
             before = Some((screen, keys));
             entries.push((made, facts));
         }
-        Self { name: name.into(), entries }
+        Self { name: name.into(), entries, visits }
     }
 
     pub(crate) fn follow<'a>(&'a self, model: &Model) -> Vec<Moment<'a>> {
@@ -135,9 +142,14 @@ pub(crate) fn options_of<'a>(
 }
 
 impl Move {
-    fn of(step: &Step, screen: &Screen, keys: &[Key], method: Method) -> Self {
+    fn of(
+        step: &Step,
+        hit: Option<Widget<'_>>,
+        screen: &Screen,
+        keys: &[Key],
+        method: Method,
+    ) -> Self {
         let is_stroke = matches!(step.action(), Action::Scroll { .. });
-        let hit = step.action().needs_widget().then(|| target(step, screen)).flatten();
         let named = |widget: &Widget<'_>| {
             let key = &keys[widget.index()];
             !key.name.is_empty() && (key.is_list || !is_stroke || method == Method::Paper)
@@ -184,7 +196,7 @@ pub(crate) fn target<'a>(step: &Step, screen: &'a Screen) -> Option<Widget<'a>> 
     exact.or_else(|| step.target(screen)).or_else(touched)
 }
 
-fn gerund(action: &Action, widget: &str) -> String {
+pub(crate) fn gerund(action: &Action, widget: &str) -> String {
     let switch = |on: bool| if on { "on" } else { "off" };
     match action {
         Action::Tap => format!("tapping {widget}"),

@@ -10,7 +10,7 @@ use crate::junit::numbered;
 use crate::render::render;
 use crate::{Junit, Picture, trace};
 
-/// One self-contained page: each broken invariant once, with its screens, and then every run.
+/// One self-contained page: each finding once, with its screens, and then every run.
 #[derive(Clone, Debug, Default)]
 #[must_use]
 pub struct Violations<'a> {
@@ -89,15 +89,14 @@ impl<'a> Violations<'a> {
 
     /// The page.
     pub fn to_html(&self) -> String {
-        let mut broken = Vec::<Broken<'a>>::new();
+        let findings = Violation::findings(self.runs.iter().flat_map(|run| run.1.violations()));
+        let place = |violation| findings.iter().position(|it| it.is_same_finding(violation));
+        let mut broken: Vec<_> = findings.iter().map(|first| self.describe(first)).collect();
         for &(name, judged) in &self.runs {
             for violation in judged.violations() {
-                let known = broken.iter().position(|one| one.id == violation.invariant().id());
-                let at = known.unwrap_or_else(|| {
-                    broken.push(self.describe(violation));
-                    broken.len() - 1
-                });
-                broken[at].places.push(format!("{name}, step {}", violation.step()));
+                if let Some(at) = place(violation) {
+                    broken[at].places.push(format!("{name}, step {}", violation.step()));
+                }
             }
         }
         let count = |verdict| self.runs.iter().filter(|run| self.verdict(run) == verdict).count();
@@ -113,7 +112,12 @@ impl<'a> Violations<'a> {
             has_crashed: self.crash_in(name).is_some(),
             screens: judged.screens(),
             new_screens: judged.new_screens(),
-            broken: judged.violations().iter().map(|one| one.invariant().id()).collect(),
+            broken: judged
+                .violations()
+                .iter()
+                .filter_map(place)
+                .map(|at| findings[at].invariant().id())
+                .collect(),
         });
         let crashes = self.crashes.iter().map(|Crashed { crash, runs, steps }| {
             context! { title => crash.title(), trace => trace::to_html(crash, None), runs, steps }
@@ -163,7 +167,7 @@ impl<'a> Violations<'a> {
 
     fn describe(&self, first: &'a Violation) -> Broken<'a> {
         let id = first.invariant().id();
-        let shortest = self.shortest.iter().find(|(other, _)| other.invariant().id() == id);
+        let shortest = self.shortest.iter().find(|(other, _)| other.is_same_finding(first));
         let (violation, steps) = shortest.copied().unwrap_or((first, &[]));
         let (invariant, scene) = (violation.invariant(), violation.scene());
         let after = match scene.step() {

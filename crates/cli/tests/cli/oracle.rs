@@ -3,6 +3,8 @@
 use std::fs;
 use std::path::Path;
 
+use reenact::ui::Run;
+
 use crate::support::{json, reenact, refused, shared};
 
 /// A run as another tool would write it: type a price, and see it doubled, or not.
@@ -160,4 +162,42 @@ fn mine_takes_files_in_any_order_and_prints_as_daikon_does() {
     let listing =
         format!("{rule}\nf():::ENTER\nx == 5\n{rule}\nf():::EXIT\nx == orig(x)\nx == 5\n");
     mine("--notation daikon").assert().success().stdout(listing);
+}
+
+#[test]
+fn a_changed_label_is_one_finding_and_one_command_accepts_it() {
+    let folder = tempfile::tempdir().unwrap();
+    let here = folder.path();
+    json(&mut run(here, "train --device sim:demo --runs 20 --out oracle.json --keep good"), 0);
+    let first = json(&mut run(here, "show oracle.json --limit 5"), 0)["invariants"].take();
+    assert!(first.as_array().unwrap().iter().all(|it| it["label"] == false), "{first}");
+    // One is in the app bar of most pages, and names a widget that has no id.
+    for (old, new) in [("More options", "Menu"), ("Splitter", "Divider")] {
+        let runs = format!("new-{new}");
+        for path in Run::find(here.join("good")).unwrap() {
+            let mut changed = Run::new();
+            for (step, screen) in Run::load(&path).unwrap().entries() {
+                let screen =
+                    screen.map_text(|text| if text == old { new } else { text }.to_owned());
+                changed.push(step.clone(), screen);
+            }
+            changed.save(here.join(&runs).join(path.file_name().unwrap())).unwrap();
+        }
+        fs::copy(here.join("oracle.json"), here.join("o.json")).unwrap();
+        let check = |runs: &str, status| {
+            json(&mut run(here, &format!("check {runs} --oracle o.json")), status)
+        };
+        let findings = check(&runs, 1)["findings"].take();
+        assert_eq!(findings.as_array().unwrap().len(), 1, "{findings}");
+        assert_eq!(findings[0]["changed_label"], serde_json::json!([old, new]));
+
+        let told = run(here, &format!("check {runs} --oracle o.json")).output().unwrap().stdout;
+        let told = String::from_utf8(told).unwrap();
+        let command = told.lines().find_map(|line| line.strip_prefix("  reenact oracle ")).unwrap();
+        json(&mut run(here, command), 0);
+        let after = check(&runs, 0)["runs"].take();
+        assert!(after.as_array().unwrap().iter().all(|it| it["verdict"] == "pass"));
+        assert_eq!(check("good", 1)["findings"][0]["changed_label"], serde_json::json!([new, old]));
+        refused(&mut run(here, command), "no finding with the id");
+    }
 }

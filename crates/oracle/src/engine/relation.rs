@@ -143,6 +143,29 @@ impl Relation {
         }
     }
 
+    pub(super) fn parts_mut(&mut self) -> Vec<(&mut String, &mut [Value])> {
+        let variables = match self {
+            Self::Constant { of, value } | Self::Same { of, value } => {
+                return vec![(of, std::slice::from_mut(value))];
+            }
+            Self::OneOf { of, values } => return vec![(of, values)],
+            Self::Each { law } => return law.parts_mut(),
+            Self::Range { of, .. }
+            | Self::NonEmpty { of }
+            | Self::Whole { of }
+            | Self::NotNull { of }
+            | Self::Sorted { of, .. } => vec![of],
+            Self::Equal { of, to }
+            | Self::Opposite { of, to }
+            | Self::AtMost { of, to }
+            | Self::Below { of, to }
+            | Self::Contains { of, part: to } => vec![of, to],
+            Self::Formula { of, operands, .. } => std::iter::once(of).chain(operands).collect(),
+            Self::Custom { of, .. } => of.iter_mut().collect(),
+        };
+        variables.into_iter().map(|variable| (variable, &mut [][..])).collect()
+    }
+
     pub(crate) fn subject(&self) -> &str {
         self.variables().first().copied().unwrap_or_default()
     }

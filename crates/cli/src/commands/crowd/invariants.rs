@@ -1,5 +1,6 @@
 //! The tasks that `crowd tasks` makes from an oracle.
 
+use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
 use anyhow::bail;
@@ -22,6 +23,12 @@ pub(super) struct OracleFlags {
     /// Only those of this state; may be repeated
     #[arg(long, value_name = "NAME", requires = "oracle")]
     state: Vec<String>,
+    /// Ask about fixed labels too, such as that a button says “Save”
+    #[arg(long, requires = "oracle")]
+    labels: bool,
+    /// Only the N whose answers are worth most
+    #[arg(long, value_name = "N", requires = "oracle")]
+    limit: Option<NonZeroUsize>,
 }
 
 impl OracleFlags {
@@ -32,9 +39,17 @@ impl OracleFlags {
         if let Some(unknown) = self.state.iter().find(|it| !states.contains(&it.as_str())) {
             bail!("the oracle has no state {unknown:?}; it has {}", states.join(", "));
         }
-        let mut maker = TaskMaker::new(&oracle).with_states(&self.state);
+        let mut maker = TaskMaker::new(&oracle)
+            .with_states(&self.state)
+            .with_labels(self.labels)
+            .with_limit(self.limit.map_or(usize::MAX, NonZeroUsize::get));
         let (tasks, why) = if self.violations.is_empty() {
-            (maker.unreviewed(), "is left unreviewed")
+            let why = if self.labels {
+                "is left unreviewed"
+            } else {
+                "is left unreviewed but labels, which --labels asks about"
+            };
+            (maker.unreviewed(), why)
         } else {
             let judged = oracle.check_all(&Source::find_all(&self.violations)?)?;
             (maker.broken(&judged), "is broken by these runs")

@@ -1,8 +1,10 @@
 //! `oracle check`.
 
-use std::path::PathBuf;
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
 
-use reenact::oracle::{Judgement, Source, Verdict};
+use reenact::device::adb::quote;
+use reenact::oracle::{Judgement, Source, Verdict, Violation};
 use reenact::report::violations::Violations;
 use serde::Serialize;
 
@@ -52,7 +54,8 @@ impl Check {
             reenact::files::write(path, Violations::new(named()).to_junit())?;
         }
         let runs: Vec<_> = named().map(|(path, judgement)| Judged { path, judgement }).collect();
-        output.result(&serde_json::json!({"runs": runs}), |text| {
+        let findings = Violation::findings(judgements.iter().flat_map(Judgement::violations));
+        output.result(&serde_json::json!({"runs": runs, "findings": findings}), |text| {
             for (path, judged) in named().filter(|(_, judged)| judged.verdict() != Verdict::Pass) {
                 writeln!(text, "{:7} {path}", judged.verdict())?;
                 for violation in judged.violations() {
@@ -63,11 +66,29 @@ impl Check {
                     writeln!(text, "  {new} of its {all} screens are too new to judge.")?;
                 }
             }
+            for finding in &findings {
+                offer_to_accept(finding, &self.runs, &self.oracle, text)?;
+            }
             writeln!(text, "{}", tally(judgements.iter().map(Judgement::verdict)))
         })?;
         let any_fails = judgements.iter().any(|judged| judged.verdict() == Verdict::Fail);
         Ok(if any_fails { Answer::No } else { Answer::Yes })
     }
+}
+
+/// For a changed label, prints the command that accepts it.
+pub(super) fn offer_to_accept(
+    violation: &Violation,
+    runs: &[PathBuf],
+    oracle: &Path,
+    out: &mut dyn Write,
+) -> io::Result<()> {
+    let Some((old, new)) = violation.changed_label() else { return Ok(()) };
+    let word = |path: &Path| quote(&path.to_string_lossy()).into_owned();
+    let runs: Vec<_> = runs.iter().map(|path| word(path)).collect();
+    let id = violation.invariant().id();
+    writeln!(out, "“{old}” has become “{new}”. If that is meant:")?;
+    writeln!(out, "  reenact oracle accept {id} {} --oracle {}", runs.join(" "), word(oracle))
 }
 
 pub(super) fn tally(verdicts: impl Iterator<Item = Verdict> + Clone) -> String {

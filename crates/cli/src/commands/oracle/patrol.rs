@@ -8,7 +8,7 @@ use reenact::patrol::Inspection;
 use reenact::replay::{Script, Tally};
 use serde_json::{Value, json};
 
-use super::check::{Judged, tally};
+use super::check::{Judged, offer_to_accept, tally};
 use super::load;
 use super::walks::{CutShort, Interruptible, WalkFlags};
 use crate::exit::Answer;
@@ -64,6 +64,14 @@ impl Patrol {
         result["cut_short"] = json!(cut_short.as_ref().map(|it| &it.why));
         output.result(&result, |text| {
             describe(&inspection, text)?;
+            for found in inspection.findings() {
+                offer_to_accept(
+                    found.violation(),
+                    std::slice::from_ref(&self.out),
+                    &self.oracle,
+                    text,
+                )?;
+            }
             writeln!(text, "{}\nReport: {report}", tally(inspection.verdicts()))
         })?;
         let fails = inspection.verdicts().any(|verdict| verdict == Verdict::Fail);

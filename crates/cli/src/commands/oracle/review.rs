@@ -1,15 +1,16 @@
-//! `oracle show` and `oracle mute`.
+//! `oracle show`, `oracle mute` and `oracle accept`.
 
 use std::path::PathBuf;
 
-use reenact::oracle::{Invariant, Oracle, Status};
+use anyhow::Context;
+use reenact::oracle::{Invariant, Oracle, Source, Status};
 use serde_json::json;
 
 use super::load;
 use crate::exit::Answer;
 use crate::output::Output;
 
-/// List an oracle's invariants
+/// List an oracle's invariants, those that say most first
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  reenact oracle show oracle.json --matching total")]
 pub(crate) struct Show {
@@ -18,6 +19,9 @@ pub(crate) struct Show {
     /// Only those with this in their words, kind, status or id
     #[arg(long, value_name = "TEXT")]
     matching: Option<String>,
+    /// Only the first N
+    #[arg(long, value_name = "N")]
+    limit: Option<usize>,
 }
 
 impl Show {
@@ -28,12 +32,13 @@ impl Show {
             let texts = [one.words(), one.kind(), &one.status().to_string(), one.id()];
             texts.iter().any(|text| text.to_lowercase().contains(&wanted))
         };
-        let shown: Vec<_> = oracle.invariants().iter().filter(matches).collect();
+        let shown = oracle.by_worth().into_iter().filter(matches);
+        let shown: Vec<_> = shown.take(self.limit.unwrap_or(usize::MAX)).collect();
         let dormant: Vec<_> = oracle.dormant().iter().filter(matches).collect();
         let fields = |one: &&Invariant| {
             json!({
                 "id": one.id(), "words": one.words(), "kind": one.kind(), "state": one.state(),
-                "status": one.status(), "support": one.support(),
+                "status": one.status(), "support": one.support(), "label": oracle.is_label(one),
             })
         };
         let result = json!({
@@ -83,6 +88,43 @@ impl Mute {
         output.result(&json!({"ids": self.ids, "status": status}), |text| {
             let mut changed = self.ids.iter().filter_map(|id| oracle.invariant(id));
             changed.try_for_each(|one| writeln!(text, "[{status}] {}", one.words()))
+        })?;
+        Ok(Answer::Yes)
+    }
+}
+
+/// Take a finding as right from now on: a changed label is changed everywhere, and any other is muted
+#[derive(clap::Args)]
+#[command(
+    after_help = "Examples:\n  reenact oracle accept 3f9a0c41d2b7 runs/new --oracle oracle.json"
+)]
+pub(crate) struct Accept {
+    /// As `oracle check` and `oracle patrol` print it
+    id: String,
+    /// The runs that it was found in
+    #[arg(required = true)]
+    runs: Vec<PathBuf>,
+    /// The oracle to change
+    #[arg(long, value_name = "FILE")]
+    oracle: PathBuf,
+}
+
+impl Accept {
+    pub(super) fn run(self, output: &Output) -> anyhow::Result<Answer> {
+        let _turn = reenact::files::Turn::wait(&self.oracle);
+        let mut oracle = Oracle::load(&self.oracle)?;
+        let sources = Source::find_all(&self.runs)?;
+        let runs = sources.iter().map(Source::load).collect::<Result<Vec<_>, _>>()?;
+        let mut violations = runs.iter().flat_map(|run| oracle.check(run).violations().to_vec());
+        let violation = violations
+            .find(|violation| violation.invariant().id() == self.id)
+            .with_context(|| format!("these runs have no finding with the id {:?}", self.id))?;
+        oracle.accept(&violation, &runs)?;
+        oracle.save(&self.oracle)?;
+        let label = violation.changed_label();
+        output.result(&json!({"id": self.id, "changed_label": label}), |text| match label {
+            Some((old, new)) => writeln!(text, "“{old}” is now “{new}”."),
+            None => writeln!(text, "[{}] {}", Status::Muted, violation.invariant().words()),
         })?;
         Ok(Answer::Yes)
     }

@@ -51,7 +51,7 @@ fn oracle(folder: &Path) -> Oracle {
 fn invariants_are_confirmed_muted_and_corrected() {
     let (folder, ids) = learned();
     let [sum, shop, title] = &ids;
-    json(&mut crowd(&folder, "tasks --oracle oracle.json"), 0);
+    json(&mut crowd(&folder, "tasks --oracle oracle.json --labels"), 0);
     let page = read(&folder, "review/review.html");
     assert!(page.contains("total = price + 5") && page.contains("<img src=\"data:image/svg+xml"));
 
@@ -73,6 +73,19 @@ fn invariants_are_confirmed_muted_and_corrected() {
 
     let again = json(&mut crowd(&folder, "apply review/decisions.json --oracle oracle.json"), 1);
     assert_eq!(again["skipped"][0]["reason"], "the invariant has changed since it was reviewed");
+}
+
+#[test]
+fn the_sum_is_asked_about_first_and_labels_only_on_request() {
+    let (folder, [sum, shop, title]) = learned();
+    let asked = |flags: &str| {
+        let words = format!("tasks --oracle oracle.json --force{flags}");
+        json(&mut crowd(&folder, &words), 0)["questions"].as_array().unwrap().clone()
+    };
+    let (plain, all) = (asked(""), asked(" --labels"));
+    assert_eq!((&plain[0], &plain[..]), (&json!(sum), &all[..plain.len()]));
+    assert!([shop, title].iter().all(|label| all[plain.len()..].contains(&json!(label))));
+    assert_eq!(asked(" --limit 1"), [json!(sum)]);
 }
 
 #[test]

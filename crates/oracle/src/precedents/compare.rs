@@ -1,0 +1,186 @@
+//! Holding one screen to its precedents.
+
+use std::sync::Arc;
+
+use rustc_hash::FxHashSet;
+
+use super::features::{Aspect, Feature, Features, Slot};
+use super::index::{Index, Runs};
+use super::visits::Case;
+
+/// The runs after which even a step from another screen is held to lead to one page.
+const SURE_RUNS: usize = 16;
+
+/// How one screen of a run compares with training.
+pub(crate) struct Comparison {
+    /// The step was taken on a screen like those that training took it on.
+    pub(crate) is_from_usual_screen: bool,
+    /// What changed may be the result of earlier work, and not of the step.
+    pub(crate) is_awaiting: bool,
+    /// The page that the step has led to, if it did so in training too.
+    pub(crate) known_page: Option<String>,
+    /// The one that best describes the difference is first.
+    pub(crate) departures: Vec<Departure>,
+}
+
+pub(crate) struct Departure {
+    /// The page that was expected.
+    pub(crate) page: String,
+    /// The widget and what of it differs, or `None` if the page is another one.
+    pub(crate) slot: Option<Slot>,
+    /// The page has had that slot before.
+    pub(crate) is_known_slot: bool,
+    pub(crate) expected: Vec<String>,
+    pub(crate) actual: Vec<String>,
+    pub(crate) runs: usize,
+}
+
+/// What a precedent shares with the case. Each level includes those before it.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Likeness {
+    Step,
+    Screen,
+    /// On the same widget, and after the same steps that may have written.
+    History,
+}
+
+pub(super) fn compare(index: &Index, case: &Case) -> Comparison {
+    let all = index.by_step.get(&case.step).filter(|_| !case.is_awaiting);
+    let all = all.map_or(&[][..], Vec::as_slice);
+    let likeness = |it: &Case| match it.before.id == case.before.id {
+        true if it.spot == case.spot && it.writes == case.writes => Likeness::History,
+        true => Likeness::Screen,
+        false => Likeness::Step,
+    };
+    let all: Vec<_> = all.iter().map(|it| (it, likeness(it))).collect();
+    let mut on_page = all.clone();
+    on_page.retain(|(it, _)| it.after.page == case.after.page);
+    let mut departures = Vec::from_iter(other_page(case, &all));
+    for feature in differing(case, &on_page) {
+        let slot = Some((Arc::clone(&feature.widget), feature.aspect));
+        if departures.iter().all(|known| known.slot != slot) {
+            departures.extend(departure(index, case, feature, &on_page));
+        }
+    }
+    Comparison {
+        is_from_usual_screen: is_usual(&case.before, &all),
+        is_awaiting: case.is_awaiting,
+        known_page: on_page.first().map(|_| case.after.place().to_owned()),
+        departures,
+    }
+}
+
+type Precedent<'a> = (&'a Case, Likeness);
+
+fn at_least<'a>(precedents: &[Precedent<'a>], likeness: Likeness) -> Vec<&'a Case> {
+    precedents.iter().filter(|it| it.1 >= likeness).map(|it| it.0).collect()
+}
+
+/// Whether the screen has what all of the precedents began with, and nothing that none did.
+fn is_usual(screen: &Features, precedents: &[Precedent<'_>]) -> bool {
+    let Some((first, _)) = precedents.first() else { return false };
+    let is_usual = |feature: &Arc<Feature>| {
+        let is_alike = |(it, _): &Precedent<'_>| it.before.has(feature) == screen.has(feature);
+        feature.aspect.is_quantity() || precedents.iter().any(is_alike)
+    };
+    screen.all.iter().chain(&first.before.all).all(is_usual)
+}
+
+fn other_page(case: &Case, precedents: &[Precedent<'_>]) -> Option<Departure> {
+    [(Likeness::Step, SURE_RUNS), (Likeness::History, 2)].into_iter().find_map(
+        |(likeness, needed)| {
+            let cases = at_least(precedents, likeness);
+            let expected = &cases.first()?.after;
+            let runs = Runs::of(cases.iter().copied());
+            // Where Back leads depends on a stack that no screen shows.
+            let witnesses =
+                if case.goes_back { at_least(precedents, Likeness::Step) } else { cases.clone() };
+            let agree = witnesses.iter().all(|it| it.after.place() == expected.place());
+            (agree && runs >= needed && expected.place() != case.after.place()).then(|| Departure {
+                page: expected.place().to_owned(),
+                slot: None,
+                is_known_slot: false,
+                expected: vec![expected.place().to_owned()],
+                actual: vec![case.after.place().to_owned()],
+                runs,
+            })
+        },
+    )
+}
+
+/// The features that the screen and some precedent do not share, the most telling first.
+fn differing<'a>(case: &'a Case, precedents: &[Precedent<'a>]) -> Vec<&'a Feature> {
+    let mut screens = FxHashSet::from_iter([case.after.id]);
+    let mut features = FxHashSet::default();
+    let mut differing: Vec<&Feature> = Vec::new();
+    for (it, _) in precedents.iter().filter(|(it, _)| screens.insert(it.after.id)) {
+        for (one, other) in [(&it.after, &case.after), (&case.after, &it.after)] {
+            let own = one.all.iter().filter(|feature| !other.has(feature));
+            differing.extend(own.filter(|it| features.insert(it.id)).map(Arc::as_ref));
+        }
+    }
+    differing.sort_by_key(|feature| (feature.aspect, feature.id));
+    differing
+}
+
+fn departure(
+    index: &Index,
+    case: &Case,
+    feature: &Feature,
+    precedents: &[Precedent<'_>],
+) -> Option<Departure> {
+    let is_shown = case.after.has(feature);
+    let past = case.past(feature);
+    let mut precedents = precedents.to_vec();
+    precedents.retain(|(it, _)| it.past(feature) == past);
+    let in_slot =
+        |case: &Case| case.after.in_slot(feature.slot).map(|it| it.id).collect::<Vec<_>>();
+    let is_steady = !index.unsteady.contains(&feature.id);
+    let levels = [Likeness::Step, Likeness::Screen, Likeness::History];
+    let (witness, runs) = levels.into_iter().find_map(|likeness| {
+        let cases = at_least(&precedents, likeness);
+        let runs = Runs::of(cases.iter().copied());
+        let needed = runs_needed(case, feature, is_steady, likeness, &cases)?;
+        let departs = runs >= needed && cases.iter().all(|it| it.after.has(feature) != is_shown);
+        // Another value is no surprise where each precedent had its own.
+        let is_fixed = || cases.windows(2).all(|two| in_slot(two[0]) == in_slot(two[1]));
+        (departs && (!is_shown || is_fixed())).then(|| (cases[0], runs))
+    })?;
+    let only_in = |one: &Features, other: &Features| {
+        let own = one.in_slot(feature.slot).filter(|it| !other.has(it));
+        own.map(|it| it.value.clone()).collect()
+    };
+    Some(Departure {
+        page: case.after.place().to_owned(),
+        slot: Some((Arc::clone(&feature.widget), feature.aspect)),
+        is_known_slot: index.pages[case.after.place()].slots.contains_key(&feature.slot),
+        expected: only_in(&witness.after, &case.after),
+        actual: only_in(&case.after, &witness.after),
+        runs,
+    })
+}
+
+/// How many runs of this likeness must agree on a feature. `None` if no number is enough.
+///
+/// The less like the case they are, and the more the feature depends on data that no screen shows,
+/// the more it takes. The numbers were chosen on walks of six real apps.
+fn runs_needed(
+    case: &Case,
+    feature: &Feature,
+    is_steady: bool,
+    likeness: Likeness,
+    precedents: &[&Case],
+) -> Option<usize> {
+    let is_quantity = feature.aspect.is_quantity();
+    let is_known = |write| precedents.iter().any(|it| it.writes.contains(write));
+    Some(match likeness {
+        Likeness::History if is_steady => 1,
+        Likeness::History => 3,
+        Likeness::Screen if !is_steady => SURE_RUNS,
+        Likeness::Screen if !is_quantity && case.writes.iter().all(is_known) => 2,
+        Likeness::Screen => 8,
+        Likeness::Step if !is_steady || is_quantity || case.after.is_cramped() => return None,
+        Likeness::Step if feature.aspect == Aspect::Presence && case.last.is_none() => 2,
+        Likeness::Step => 4,
+    })
+}
