@@ -1,20 +1,26 @@
 //! Filling a library by exploring.
 
+mod collector;
+
 use std::cmp::Reverse;
-use std::collections::HashSet;
 use std::path::Path;
 
-use reenact_crash::Crash;
-use reenact_explore::{AppGraph, Budget, Config, Ending, Goal, Planner, Search};
-use reenact_profile::Method;
-use reenact_replay::{Guide, Miss, Observer, Progress, Session, without_detours};
-use reenact_scenario::{Library, Scenario};
-use reenact_ui::{Run, Step};
+use reenact_explore::{ActionHint, Budget, Config, Ending, Goal, Hints, Planner, Search, Weights};
+use reenact_replay::{Miss, Observer, Progress, Session};
+use reenact_scenario::Library;
 
+use self::collector::{Aim, Collector};
 use crate::{Error, Graphs};
 
+/// The odds of turning, leaving or ending the app on a page, against a tap. These run code that no
+/// widget does, and much of it is seldom tested.
+const EVENT: f64 = 0.2;
+/// What forms often fail to check, each with its odds against a tap.
+const ODD_VALUES: [(&str, f64); 3] = [("", 0.4), ("9223372036854775808", 0.4), ("a '%/", 0.4)];
+
 /// Explores an app with no crash in mind, and keeps a short scenario for whatever runs a method that
-/// the library has not seen, or crashes.
+/// the library has not seen, or crashes. It also turns and leaves each page, and sends each form
+/// with odd values.
 ///
 /// ```
 /// use reenact::Survey;
@@ -86,7 +92,8 @@ impl Survey {
         sessions: &mut [Session],
         observer: &dyn Observer,
     ) -> Result<Surveyed, Error> {
-        let (mut library, graphs) = (Library::open(folder.as_ref())?, Graphs::new(folder.as_ref()));
+        let library = Library::open(folder.as_ref())?;
+        let graphs = Graphs::new(folder.as_ref());
         let spent = |sessions: &[Session]| sessions.iter().map(Session::cost).sum::<u64>();
         let spent_before = spent(sessions);
         let first = sessions.first_mut().ok_or(reenact_explore::Error::NoDevice)?;
@@ -94,40 +101,33 @@ impl Survey {
         first.take_calls()?;
         let package = first.device().app().package().to_owned();
         let goal = Goal::coverage(first.device(), self.config.clone());
-        let mut search = (Search::new(goal, Box::new(Planner::new()))
-            .with_graph(graphs.load(&package)?))
-        .with_budget(self.budget)
-        .with_seed(self.seed)
-        .with_method_traces();
+        let planner = Planner::new().with_weights(Weights::default().with("event", EVENT)?);
+        let mut search = Search::new(goal.with_hints(odd_values()), Box::new(planner))
+            .with_graph(graphs.load(&package)?)
+            .with_budget(self.budget)
+            .with_seed(self.seed)
+            .with_method_traces();
         let mut ending = match search.run(sessions, observer)? {
             Ending::Miss(miss) => miss,
             _ => Miss::Exhausted,
         };
         graphs.save(&package, search.graph())?;
 
-        let mut known: HashSet<Method> = library.methods(&package).cloned().collect();
+        let mut collector = Collector::new(library, &package, search.graph());
         let crashes =
             search.other_crashes().iter().map(|(other, run)| (Aim::Crash(other.crash()), run));
         let methods = search.discoveries().iter().map(|it| (Aim::Methods(&it.methods), &it.run));
-        let mut finds: Vec<_> = methods
-            .chain(crashes)
-            .map(|(aim, run)| (aim, ways(run, search.graph()), run))
-            .collect();
+        let mut finds: Vec<_> = methods.chain(crashes).collect();
         // Crashes and long ways first, since they pass through the short ones.
-        finds.sort_by_key(|(aim, ways, _)| Reverse((matches!(aim, Aim::Crash(_)), ways[0].len())));
-        let mut added = Vec::new();
+        finds.sort_by_cached_key(|(aim, run)| {
+            Reverse((matches!(aim, Aim::Crash(_)), collector.ways(run)[0].len()))
+        });
         let mut usable = sessions.iter_mut().enumerate().filter(|it| !search.is_lost(it.0));
         let mut usable = usable.next().map(|(_, session)| session);
         let mut finds = finds.into_iter().peekable();
-        while let Some(((aim, ways, _), session)) = finds.peek().zip(usable.as_mut()) {
-            let is_wanted = |scenario: &Scenario| aim.is_met(scenario, &known);
-            let ways = if aim.is_known(&known, &library) { &[][..] } else { ways };
-            match capture(ways, is_wanted, session, observer) {
-                Ok(Some(scenario)) => {
-                    known.extend(scenario.profile().methods().iter().cloned());
-                    added.push(library.add(&scenario)?);
-                }
-                Ok(None) => {}
+        while let Some(((aim, run), session)) = finds.peek().zip(usable.as_mut()) {
+            match collector.capture(aim, run, session, observer) {
+                Ok(()) => {}
                 Err(reenact_scenario::Error::Replay(reenact_replay::Error::Interrupted)) => {
                     ending = Miss::Interrupted;
                     break;
@@ -141,75 +141,24 @@ impl Survey {
             }
             finds.next();
         }
-        let traced = added.len();
-        let mut kept = Vec::new();
-        for (aim, _, run) in finds {
-            // Of the ways without loops, the one that is likeliest to hold.
-            let mut ways = without_detours(run);
-            let steps = ways.swap_remove(ways.len().saturating_sub(2));
-            if !aim.is_known(&known, &library) && !kept.contains(&steps) {
-                added.push(library.add(&Scenario::new(sessions[0].script(steps.clone())))?);
-                kept.push(steps);
-            }
+        let traced = collector.added.len();
+        for (aim, run) in finds {
+            collector.keep_untraced(&aim, run, &sessions[0])?;
         }
-        let (untraced, cost) = (added.len() - traced, spent(sessions) - spent_before);
-        Ok(Surveyed { added, untraced, methods: known.len(), cost, ending })
+        Ok(Surveyed {
+            untraced: collector.added.len() - traced,
+            methods: collector.known.len(),
+            added: collector.added,
+            cost: spent(sessions) - spent_before,
+            ending,
+        })
     }
 }
 
-/// What a scenario is to be kept for.
-enum Aim<'a> {
-    Crash(&'a Crash),
-    Methods(&'a [Method]),
-}
-
-impl Aim<'_> {
-    fn is_known(&self, known: &HashSet<Method>, library: &Library) -> bool {
-        match self {
-            Self::Crash(crash) => {
-                library.entries().iter().any(|it| it.crash() == Some(&crash.title()))
-            }
-            Self::Methods(methods) => methods.iter().all(|method| known.contains(method)),
-        }
+fn odd_values() -> Hints {
+    let mut hints = Hints::new();
+    for (text, odds) in ODD_VALUES {
+        hints = hints.with_value(text, ActionHint::new(), odds);
     }
-
-    fn is_met(&self, scenario: &Scenario, known: &HashSet<Method>) -> bool {
-        let runs = scenario.profile().methods();
-        match self {
-            Self::Crash(crash) => scenario.script().crash().is_some_and(|it| it.is_same(crash)),
-            Self::Methods(methods) => {
-                methods.iter().all(|it| known.contains(it) || runs.contains(it))
-            }
-        }
-    }
-}
-
-/// Lists of steps that may end as the run did, the shortest first.
-fn ways(run: &Run, graph: &AppGraph) -> Vec<Vec<Step>> {
-    let mut ways = [graph.shortcuts(run), without_detours(run)].concat();
-    ways.sort_by_key(Vec::len);
-    ways.dedup();
-    ways
-}
-
-/// The first way that does what is wanted of it, traced.
-fn capture(
-    ways: &[Vec<Step>],
-    is_wanted: impl Fn(&Scenario) -> bool,
-    session: &mut Session,
-    observer: &dyn Observer,
-) -> Result<Option<Scenario>, reenact_scenario::Error> {
-    for steps in ways {
-        let plain = Scenario::new(session.script(steps.clone()));
-        observer.progress(Progress::Following(&plain.title(), plain.script().steps().len()));
-        let scenario = match plain.capture(session, observer) {
-            Err(reenact_scenario::Error::Stopped { .. }) => continue,
-            captured => captured?,
-        };
-        if is_wanted(&scenario) {
-            let title = scenario.script().crash().map(crate::pipeline::title);
-            return Ok(Some(title.into_iter().fold(scenario, Scenario::with_title)));
-        }
-    }
-    Ok(None)
+    hints
 }

@@ -4,7 +4,8 @@ use std::fmt;
 use std::path::Path;
 use std::sync::Arc;
 
-use reenact_crash::Mapping;
+use reenact_crash::{Mapping, is_app_class};
+use rustc_hash::FxHashSet;
 
 use crate::manifest::Manifest;
 use crate::program::{ClassId, MethodId, Program};
@@ -65,6 +66,16 @@ impl Apk {
     /// Every class, those of libraries too. Of two with one name, Android loads the first.
     pub fn classes(&self) -> impl Iterator<Item = Class<'_>> {
         self.program.defined().iter().map(|&id| Class { program: &self.program, id })
+    }
+
+    /// How many methods a trace of [the app's own classes](reenact_crash::is_app_class) could name.
+    /// Overloads count as one, and those with no code not at all.
+    pub fn own_methods(&self) -> usize {
+        let count = |class: Class<'_>| {
+            let with_code = class.methods().filter(|method| self.program.code(method.id).is_some());
+            with_code.map(Method::name).collect::<FxHashSet<_>>().len()
+        };
+        self.classes().filter(|class| is_app_class(class.name(), self.package())).map(count).sum()
     }
 
     /// What is damaged, missing or obfuscated, and so gives fewer hints.

@@ -7,10 +7,12 @@ use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
 use anyhow::bail;
-use reenact::connect;
+use reenact::apk::{Apk, Reader};
 use reenact::device::{App, Capability, Device, Error, Options};
 use reenact::ui::manifest::Manifest;
+use reenact::{connect, installed};
 
+use crate::equipment::Equipment;
 use crate::output::{Output, printable};
 
 #[derive(clap::Args)]
@@ -152,6 +154,34 @@ impl DeviceFlags {
     pub(crate) fn warn_of_idle_apk(&self, output: &Output) {
         if !self.apk.is_empty() && self.device.iter().all(|name| name.starts_with("sim:")) {
             output.warn("a simulated device has its own app, and does not run the one of --apk; --device jvm does");
+        }
+    }
+
+    /// The code of `--apk`, or else of the app that is installed. `None` if the device has no APK.
+    pub(crate) fn read_code(
+        &self,
+        device: &dyn Device,
+        equipment: &Equipment,
+    ) -> anyhow::Result<Option<Apk>> {
+        let mut reader = Reader::new();
+        if let Some(mapping) = &equipment.mapping {
+            reader = reader.with_mapping(mapping.clone());
+        }
+        if let Some(locale) = installed::locale(device) {
+            reader = reader.with_locale(locale);
+        }
+        let given = self.apks_with_code();
+        let apk = if given.is_empty() {
+            installed::read(device, &reader)?
+        } else {
+            Some(reader.open(given)?)
+        };
+        let package = device.app().package();
+        match apk {
+            Some(apk) if apk.package() != package => {
+                bail!("the APK is {}, but the app is {package}", apk.package())
+            }
+            apk => Ok(apk),
         }
     }
 

@@ -230,3 +230,16 @@ fn until<T>(mut look: impl FnMut() -> Option<T>) -> T {
     });
     looks.take(1200).flatten().next().expect("it never came about")
 }
+
+#[test]
+#[ignore = "needs a JDK, Maven, bubblewrap and LEDGER_APK"]
+fn jvm_exploring_says_what_share_of_the_app_it_ran() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut explore = reenact(folder.path());
+    explore.args(["scenario", "explore", "--device", "jvm", "--max-actions", "30", "--apk"]);
+    let explored = json(explore.arg(env::var_os("LEDGER_APK").expect("LEDGER_APK")), 0);
+    let [ran, all] = ["methods", "app_methods"].map(|name| explored[name].as_f64().unwrap());
+    // Only the constructors of `Book` and of the resource classes never run.
+    assert!(ran < all && all - ran <= 4.0, "{explored}");
+    assert_eq!(explored["share"], ran / all);
+}

@@ -3,11 +3,11 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use reenact::apk::{Apk, Reader};
+use reenact::apk::Apk;
 use reenact::crash::Crash;
 use reenact::device::Device;
 use reenact::explore::{Budget, Reproducer};
-use reenact::{Folder, Pipeline, connect, installed};
+use reenact::{Folder, Pipeline, connect};
 
 use super::told::Told;
 use crate::commands::scenario::ScorerFlags;
@@ -159,23 +159,8 @@ impl SearchFlags {
         if self.no_map {
             return None;
         }
-        let mut reader = Reader::new();
-        if let Some(mapping) = &equipment.mapping {
-            reader = reader.with_mapping(mapping.clone());
-        }
-        if let Some(locale) = installed::locale(device) {
-            reader = reader.with_locale(locale);
-        }
-        let given = self.devices.apks_with_code();
-        let read = if given.is_empty() {
-            installed::read(device, &reader).transpose()?.map_err(|error| error.to_string())
-        } else {
-            reader.open(given).map_err(|error| error.to_string())
-        };
-        let package = device.app().package();
-        let problem = match read {
-            Ok(apk) if apk.package() == package => return Some(apk),
-            Ok(apk) => format!("the APK is {}, but the app is {package}", apk.package()),
+        let problem = match self.devices.read_code(device, equipment) {
+            Ok(apk) => return apk,
             Err(problem) => problem,
         };
         output.warn(format_args!("searching without hints from the app's code: {problem}"));

@@ -38,6 +38,11 @@ impl Flags {
         interrupt::catch();
         let devices = self.app.devices.open(None, output)?;
         let mut sessions: Vec<_> = devices.into_iter().map(|it| equipment.session(it)).collect();
+        let code = self.app.devices.read_code(sessions[0].device(), &equipment);
+        let code = code.inspect_err(|error| {
+            output.warn(format_args!("the app's methods are not counted: {error}"))
+        });
+        let all = code.ok().flatten().map(|apk| apk.own_methods()).filter(|&all| all > 0);
         let budget = Budget::default().with_time(self.timeout).with_actions(self.max_actions);
         let survey =
             Survey::new().with_config(equipment.config).with_budget(budget).with_seed(self.seed);
@@ -46,7 +51,12 @@ impl Flags {
             survey.run(folder, &mut sessions, &Spinner::start("Launching the app", output));
         sessions.into_iter().filter_map(|it| it.close().err()).for_each(|error| output.warn(error));
         let reenact::Surveyed { added, untraced, methods, cost, ending, .. } = surveyed?;
-        let value = json!({"added": added, "untraced": untraced, "methods": methods, "cost": cost, "reason": ending});
+        // A library may hold scenarios of another version, with methods that this one lacks.
+        let share = all.map(|all| (methods as f64 / all as f64).min(1.0));
+        let value = json!({
+            "added": added, "untraced": untraced, "methods": methods, "app_methods": all,
+            "share": share, "cost": cost, "reason": ending,
+        });
         output.result(&value, |out| {
             let (count, folder) = (added.len(), folder.display());
             writeln!(out, "Added {count} scenarios to {folder}, in {cost} actions.")?;
@@ -56,7 +66,11 @@ impl Flags {
                     "{untraced} are not traced yet; `reenact scenario refresh` does that."
                 )?;
             }
-            writeln!(out, "The library now runs {methods} methods of the app.")
+            write!(out, "The library now runs {methods} methods of the app")?;
+            match all.zip(share) {
+                Some((all, share)) => writeln!(out, ": {:.0}% of its {all}.", 100.0 * share),
+                None => writeln!(out, "."),
+            }
         })?;
         Ok(match ending {
             Miss::DeviceLost => Answer::DeviceLost,
