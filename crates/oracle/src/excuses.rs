@@ -184,6 +184,7 @@ impl<'a> Excuses<'a> {
             {
                 true
             }
+            (Scope::Transition { .. }, Relation::Equal { .. }) if attribute == "present" => true,
             (Scope::Transition { .. }, _) => is_unusual && runs < SURE_CHANGE_RUNS,
             // Back first closes a selection or a second dialog, which seldom shows.
             (Scope::Action { action, .. }, _) if runs < SURE_NEXT_RUNS => {

@@ -199,7 +199,9 @@ pub(crate) fn named(screen: &Screen) -> Vec<(Widget<'_>, String)> {
         within.push((inner, in_picker || is_picker(widget)));
         let says = [widget.id(), widget.text(), widget.description()] != [""; 3];
         let shows = widget.class().ends_with("TextView") || widget.class().ends_with("ImageView");
-        if !in_picker && widget.is(Flag::Visible) && (says || shows || widget.takes_touch()) {
+        // Whether a passing message still shows is a matter of timing.
+        let is_passing = widget.id().starts_with("snackbar");
+        if !in_picker && !is_passing && widget.is(Flag::Visible) && (says || shows || widget.takes_touch()) {
             let name = list.map_or_else(|| own(widget), |list| own(list) + "/" + &own(widget));
             named.push((widget, name));
         }
