@@ -7,7 +7,7 @@ use super::pairs::{EQUAL_EVIDENCE, always_agree, holder};
 use super::slice::{FEW, MANY, Slice};
 use super::table::Type;
 use super::value::{near, significant};
-use super::{Formula, Relation, Role, orig, single};
+use super::{Formula, Relation, orig, single};
 
 /// In nats. Less than for any two variables, since there is only one such law for each.
 const UNCHANGED_EVIDENCE: f64 = 6.0;
@@ -23,7 +23,7 @@ pub(super) fn mine(slice: &Slice<'_>, givens: &[usize], credulous: bool) -> Vec<
             None => carried(slice, now, None, givens),
         }
     };
-    slice.with_role(Role::Subject).par_iter().filter_map(of_subject).collect()
+    slice.open_subjects().par_iter().filter_map(of_subject).collect()
 }
 
 fn unchanged(slice: &Slice<'_>, now: usize, past: usize, credulous: bool) -> Option<Relation> {

@@ -21,8 +21,11 @@ pub(super) fn mine(miner: &Miner, whole: &Slice<'_>, known: &[Law]) -> Vec<Law> 
     let settled = known.iter().filter(|law| defines(&law.relation));
     let settled = settled.filter(|law| !matches!(law.relation, Relation::Whole { .. }));
     let settled: FxHashSet<&str> = settled.map(|law| law.relation.subject()).collect();
+    let is_settled: Vec<bool> =
+        whole.table.columns.iter().map(|it| settled.contains(&*it.name)).collect();
     let under = |(when, rows): (Condition, Vec<usize>)| {
-        let slice = Slice::new(whole.table, rows);
+        let mut slice = Slice::new(whole.table, rows);
+        slice.settled = &is_settled;
         let mut relations = miner.relations(&slice);
         relations.retain(|relation| {
             let open = !settled.contains(relation.subject()) && relation.subject() != when.of;

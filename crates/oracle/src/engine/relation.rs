@@ -295,7 +295,14 @@ pub(super) fn is_sorted(list: &[Value], descending: bool) -> bool {
 
 /// Whatever the case. `None` for an empty part, which says nothing.
 pub(crate) fn contains(whole: &Value, part: &str) -> Option<bool> {
-    let part = Some(part.to_lowercase()).filter(|part| !part.is_empty())?;
+    let has_it = |text: &str| {
+        // A short part is found with no copy, and a long one in linear time.
+        if part.len() <= 64 && text.is_ascii() && part.is_ascii() {
+            text.as_bytes().windows(part.len()).any(|it| it.eq_ignore_ascii_case(part.as_bytes()))
+        } else {
+            text.to_lowercase().contains(&part.to_lowercase())
+        }
+    };
     let texts = whole.as_list().unwrap_or(std::slice::from_ref(whole));
-    Some(texts.iter().filter_map(Value::as_text).any(|text| text.to_lowercase().contains(&part)))
+    (!part.is_empty()).then(|| texts.iter().filter_map(Value::as_text).any(has_it))
 }

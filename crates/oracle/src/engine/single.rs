@@ -2,17 +2,17 @@
 
 use rayon::prelude::*;
 
+use super::Relation;
 use super::relation::{is_filled, is_sorted};
 use super::slice::{FEW, MANY, Slice};
 use super::table::Type;
-use super::{Relation, Role};
 
 const MOST_ALTERNATIVES: usize = 4;
 /// In nats: by chance, less than once in a thousand.
 const SORTED_EVIDENCE: f64 = 8.0;
 
 pub(super) fn mine(slice: &Slice<'_>, credulous: bool) -> Vec<Relation> {
-    let subjects = slice.with_role(Role::Subject);
+    let subjects = slice.open_subjects();
     subjects.par_iter().flat_map_iter(|&place| of_variable(slice, place, credulous)).collect()
 }
 

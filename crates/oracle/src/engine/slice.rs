@@ -24,6 +24,8 @@ pub(super) struct Slice<'a> {
     pub(super) rows: Vec<usize>,
     /// That of a law whose variables are never missing.
     full: Support,
+    /// For each variable, whether no more laws about it are wanted. It may be shorter.
+    pub(super) settled: &'a [bool],
 }
 
 impl<'a> Slice<'a> {
@@ -32,7 +34,7 @@ impl<'a> Slice<'a> {
     }
 
     pub(super) fn new(table: &'a Table, rows: Vec<usize>) -> Self {
-        let mut slice = Self { table, rows, full: Support::default() };
+        let mut slice = Self { table, rows, full: Support::default(), settled: &[] };
         slice.full =
             Support { samples: slice.rows.len(), runs: slice.groups(slice.rows.iter().copied()) };
         slice
@@ -46,6 +48,13 @@ impl<'a> Slice<'a> {
     pub(super) fn with_role(&self, role: Role) -> Vec<usize> {
         let has_role = |column: &Column| column.role == role && !column.traits.is_address;
         (0..self.table.columns.len()).filter(|&place| has_role(self.column(place))).collect()
+    }
+
+    /// The variables about which laws are wanted.
+    pub(super) fn open_subjects(&self) -> Vec<usize> {
+        let mut subjects = self.with_role(Role::Subject);
+        subjects.retain(|&place| self.settled.get(place) != Some(&true));
+        subjects
     }
 
     /// Keeps the first variables, as many as can be related to each other in good time.

@@ -201,7 +201,11 @@ pub(crate) fn named(screen: &Screen) -> Vec<(Widget<'_>, String)> {
         let shows = widget.class().ends_with("TextView") || widget.class().ends_with("ImageView");
         // Whether a passing message still shows is a matter of timing.
         let is_passing = widget.id().starts_with("snackbar");
-        if !in_picker && !is_passing && widget.is(Flag::Visible) && (says || shows || widget.takes_touch()) {
+        if !in_picker
+            && !is_passing
+            && widget.is(Flag::Visible)
+            && (says || shows || widget.takes_touch())
+        {
             let name = list.map_or_else(|| own(widget), |list| own(list) + "/" + &own(widget));
             named.push((widget, name));
         }
