@@ -40,7 +40,7 @@ pub(crate) struct Departure {
 enum Likeness {
     Step,
     Screen,
-    /// On the same widget, and after the same steps that may have written.
+    /// On the same widget of a page that was opened the same way, and after the same steps that may have written.
     History,
 }
 
@@ -48,14 +48,18 @@ pub(super) fn compare(index: &Index, case: &Case) -> Comparison {
     let all = index.by_step.get(&case.step).filter(|_| !case.is_awaiting);
     let all = all.map_or(&[][..], Vec::as_slice);
     let likeness = |it: &Case| match it.before.id == case.before.id {
-        true if it.spot == case.spot && it.writes == case.writes => Likeness::History,
+        true if (it.spot, it.opener, &it.writes) == (case.spot, case.opener, &case.writes) => {
+            Likeness::History
+        }
         true => Likeness::Screen,
         false => Likeness::Step,
     };
     let all: Vec<_> = all.iter().map(|it| (it, likeness(it))).collect();
     let mut on_page = all.clone();
     on_page.retain(|(it, _)| it.after.page == case.after.page);
-    let mut departures = Vec::from_iter(other_page(case, &all));
+    // A run that begins on an unknown page may be of another app.
+    let is_foreign = case.before.page.is_empty() && !index.pages.contains_key(case.after.place());
+    let mut departures = Vec::from_iter(other_page(case, &all).filter(|_| !is_foreign));
     for feature in differing(case, &on_page) {
         let slot = Some((Arc::clone(&feature.widget), feature.aspect));
         if departures.iter().all(|known| known.slot != slot) {
@@ -146,6 +150,11 @@ fn departure(
         let is_fixed = || cases.windows(2).all(|two| in_slot(two[0]) == in_slot(two[1]));
         (departs && (!is_shown || is_fixed())).then(|| (cases[0], runs))
     })?;
+    // Where numbers come or go, either the text differs too, or it is an id that may look like one.
+    let lacks_the_slot = |case: &Case| in_slot(case).is_empty();
+    if feature.aspect == Aspect::Number && (lacks_the_slot(case) || lacks_the_slot(witness)) {
+        return None;
+    }
     let only_in = |one: &Features, other: &Features| {
         let own = one.in_slot(feature.slot).filter(|it| !other.has(it));
         own.map(|it| it.value.clone()).collect()
@@ -163,7 +172,7 @@ fn departure(
 /// How many runs of this likeness must agree on a feature. `None` if no number is enough.
 ///
 /// The less like the case they are, and the more the feature depends on data that no screen shows,
-/// the more it takes. The numbers were chosen on walks of six real apps.
+/// the more it takes. The numbers were chosen on walks of real apps.
 fn runs_needed(
     case: &Case,
     feature: &Feature,
@@ -176,8 +185,8 @@ fn runs_needed(
     Some(match likeness {
         Likeness::History if is_steady => 1,
         Likeness::History => 3,
-        Likeness::Screen if !is_steady => SURE_RUNS,
-        Likeness::Screen if !is_quantity && case.writes.iter().all(is_known) => 2,
+        Likeness::Screen if !is_steady || is_quantity => SURE_RUNS,
+        Likeness::Screen if case.writes.iter().all(is_known) => 2,
         Likeness::Screen => 8,
         Likeness::Step if !is_steady || is_quantity || case.after.is_cramped() => return None,
         Likeness::Step if feature.aspect == Aspect::Presence && case.last.is_none() => 2,

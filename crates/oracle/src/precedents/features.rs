@@ -200,7 +200,7 @@ pub(crate) fn named(screen: &Screen) -> Vec<(Widget<'_>, String)> {
         let says = [widget.id(), widget.text(), widget.description()] != [""; 3];
         let shows = widget.class().ends_with("TextView") || widget.class().ends_with("ImageView");
         // Whether a passing message still shows is a matter of timing.
-        let is_passing = widget.id().starts_with("snackbar");
+        let is_passing = widget.subtree().take(3).any(|it| it.id().starts_with("snackbar"));
         if !in_picker
             && !is_passing
             && widget.is(Flag::Visible)

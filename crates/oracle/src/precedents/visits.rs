@@ -91,6 +91,8 @@ pub(super) struct Case {
     /// Stands for the step and the page that it was done on.
     pub(super) step: u64,
     pub(super) spot: u32,
+    /// Stands for the step that opened the page of `before`.
+    pub(super) opener: u64,
     pub(super) before: Arc<Features>,
     pub(super) after: Arc<Features>,
     /// The page of `after`, as it last showed.
@@ -110,57 +112,65 @@ impl Case {
 }
 
 pub(super) fn cases(run: usize, visits: &[Visit]) -> Vec<Case> {
-    let mut cases = Vec::with_capacity(visits.len());
-    let mut before = Arc::<Features>::default();
-    let mut writes = Arc::<[u64]>::default();
-    let mut pages = FxHashMap::<&str, &Arc<Features>>::default();
-    let mut stack = Vec::<&str>::new();
-    let mut awaited_for = 0_usize;
-    for Visit { step: name, spot, screen } in visits {
-        if &**name == LAUNCH {
-            (before, writes, pages, stack, awaited_for) = Default::default();
+    let mut history = History::default();
+    visits.iter().map(|visit| history.next(run, visit)).collect()
+}
+
+/// What has happened since the launch.
+#[derive(Default)]
+struct History<'a> {
+    screen: Arc<Features>,
+    writes: Arc<[u64]>,
+    /// Each page as it last showed.
+    pages: FxHashMap<&'a str, &'a Arc<Features>>,
+    /// The open pages, each with the step that opened it.
+    stack: Vec<(&'a str, u64)>,
+    awaited_for: usize,
+}
+
+impl<'a> History<'a> {
+    fn next(&mut self, run: usize, visit: &'a Visit) -> Case {
+        if &*visit.step == LAUNCH {
+            *self = Self::default();
         }
-        let mut last = pages.insert(screen.place(), screen).cloned();
+        let Visit { step: name, spot, screen } = visit;
+        let before = std::mem::replace(&mut self.screen, Arc::clone(screen));
+        let on = |page: &str| stable_hash(page.bytes().chain([0xff]).chain(name.bytes()));
+        let mut last = self.pages.insert(screen.place(), screen).cloned();
         // All dialogs and menus of an activity are one page, so one is known only while it stays.
         if screen.is_popup() && !(before.place() == screen.place() && are_alike(&before, screen)) {
             last = None;
         }
-        let depth = stack.iter().position(|page| *page == screen.place());
-        stack.truncate(depth.unwrap_or(stack.len()));
-        stack.push(screen.place());
+        let case = Case {
+            run,
+            step: on(&before.page),
+            spot: *spot,
+            opener: self.stack.last().map_or(0, |(_, opener)| *opener),
+            before: Arc::clone(&before),
+            after: Arc::clone(screen),
+            last,
+            writes: Arc::clone(&self.writes),
+            is_awaiting: self.awaited_for > 0,
+            goes_back: &**name == "pressing back",
+        };
+
+        let begins_work = screen.is_busy() && !before.is_busy();
+        self.awaited_for =
+            if begins_work { AWAITED_STEPS } else { self.awaited_for.saturating_sub(1) };
+        let Some(depth) = self.stack.iter().position(|(page, _)| *page == screen.place()) else {
+            self.stack.push((screen.place(), on(before.place())));
+            return case;
+        };
+        self.stack.truncate(depth + 1);
         let only_moves =
             ["scrolling", "rotating", "pressing"].iter().any(|it| name.starts_with(it));
-        let may_write = depth.is_some() && !only_moves && before.id != screen.id;
-
-        let is_awaiting = awaited_for > 0;
-        awaited_for = if screen.is_busy() && !before.is_busy() {
-            AWAITED_STEPS
-        } else {
-            awaited_for.saturating_sub(1)
-        };
-        let goes_back = &**name == "pressing back";
-
-        let step = stable_hash(before.page.bytes().chain([0xff]).chain(name.bytes()));
-        let write = stable_hash(before.place().bytes().chain([0xff]).chain(name.bytes()));
-        let before = std::mem::replace(&mut before, Arc::clone(screen));
-        let after = Arc::clone(screen);
-        cases.push(Case {
-            run,
-            step,
-            spot: *spot,
-            before,
-            after,
-            last,
-            writes: Arc::clone(&writes),
-            is_awaiting,
-            goes_back,
-        });
-        if may_write {
-            let kept = &writes[writes.len().saturating_sub(MOST_WRITES)..];
-            writes = kept.iter().copied().chain([write]).collect();
+        // A tap on Save may show nothing.
+        if !only_moves && (before.id != screen.id || name.starts_with("tapping")) {
+            let kept = &self.writes[self.writes.len().saturating_sub(MOST_WRITES)..];
+            self.writes = kept.iter().copied().chain([on(before.place())]).collect();
         }
+        case
     }
-    cases
 }
 
 fn are_alike(one: &Features, other: &Features) -> bool {
