@@ -3,8 +3,8 @@
 use reenact_crash::Condition;
 
 use super::conditions::{self, Conditions, HINT_MISLEADS};
-use super::notes::Context;
-use super::plan::{Plan, Target};
+use super::notes::{Context, Target};
+use super::plan::Plan;
 use super::routes::{Routes, Way};
 use super::worth::{Belief, History, Scale};
 use super::{DeviceState, Planner};

@@ -3,8 +3,7 @@
 use reenact_ui::{Action, Key};
 
 use super::conditions::Conditions;
-use super::notes::{Context, Kind, Notes};
-use super::plan::Target;
+use super::notes::{Context, Kind, Notes, Target};
 use super::trail::learn_back;
 use super::{DeviceState, Weights};
 use crate::graph::ScreenId;

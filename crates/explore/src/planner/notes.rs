@@ -5,9 +5,6 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::conditions::Conditions;
 use super::forms::{Filling, FillingId, Forms};
-use super::plan::Target;
-use super::routes::Hop;
-use super::waypoints::Waypoint;
 use crate::graph::ScreenId;
 use crate::snapshot::{ActionId, ActionIds, FamilyId};
 
@@ -135,6 +132,27 @@ pub(super) struct Context {
 /// How often something was done in each context.
 #[derive(Default)]
 pub(super) struct Tries(Vec<(Context, u16)>);
+
+/// What is to be tried, where, and under what.
+#[derive(Clone, Copy)]
+pub(super) struct Target {
+    pub(super) screen: ScreenId,
+    pub(super) action: ActionId,
+    pub(super) context: Context,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) enum Hop {
+    Action(ActionId),
+    Back,
+    Restart,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) struct Waypoint {
+    pub(super) way: usize,
+    pub(super) place: usize,
+}
 
 impl Tries {
     pub(super) fn get(&self, context: Context) -> u16 {

@@ -7,20 +7,11 @@ use reenact_ui::{Action, Key, Step};
 use super::DeviceState;
 use super::conditions::Conditions;
 use super::forms::Filling;
-use super::notes::{Context, Notes};
-use super::routes::Hop;
+use super::notes::{Hop, Notes, Target};
 use crate::graph::ScreenId;
 use crate::snapshot::ActionId;
 use crate::strategies::take_up;
 use crate::{Choice, Turn};
-
-/// What is to be tried, where, and under what.
-#[derive(Clone, Copy)]
-pub(super) struct Target {
-    pub(super) screen: ScreenId,
-    pub(super) action: ActionId,
-    pub(super) context: Context,
-}
 
 pub(super) struct Plan {
     pub(super) target: Target,

@@ -3,11 +3,10 @@
 use pathfinding::directed::dijkstra::dijkstra_reach;
 use rustc_hash::FxHashMap;
 
-use super::notes::{Kind, Notes};
+use super::notes::{Hop, Kind, Notes};
 use super::trail::predict_back;
 use crate::AppGraph;
 use crate::graph::ScreenId;
-use crate::snapshot::ActionId;
 
 /// Costs are counted in tenths of an action.
 const ACTION: u32 = 10;
@@ -16,13 +15,6 @@ const GUESS: u32 = 13;
 /// What each wrong turn adds to a hop, and after how many it is given up.
 const WRONG_TURN: u32 = 20;
 const MOST_WRONG_TURNS: u8 = 4;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(super) enum Hop {
-    Action(ActionId),
-    Back,
-    Restart,
-}
 
 /// A screen, as it is reached.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]

@@ -1,8 +1,7 @@
 //! How far a device has come along the ways that hints describe, and what the next steps are worth.
 
 use super::conditions::Conditions;
-use super::notes::{Candidate, Kind, Notes};
-use super::worth::Belief;
+use super::notes::{Candidate, Kind, Notes, Waypoint};
 use crate::Hints;
 use crate::graph::ScreenId;
 use crate::hints::{LEAST_FIT, MOST_WAYS, NEXT_WAY, Subject};
@@ -17,18 +16,12 @@ const LATE: f64 = 0.4;
 const SAME_WIDGET: f64 = 1.15;
 const MOST_TRIES: u8 = 6;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(super) struct Waypoint {
-    way: usize,
-    place: usize,
-}
-
 #[derive(Clone, Copy, Default)]
 pub(super) struct Progress {
     /// For each way, the place of its next waypoint.
     next: [usize; MOST_WAYS],
     /// What waypoints have switched on, as a rotation does. The next ones are done under it.
-    conditions: Conditions,
+    pub(super) conditions: Conditions,
 }
 
 /// The waypoints that an action fits, with how well.
@@ -43,14 +36,6 @@ pub(super) fn fitting(hints: &Hints, subject: &Subject<'_>) -> Vec<(Waypoint, f6
 }
 
 impl Progress {
-    /// Whether the ways go on under this belief.
-    pub(super) fn holds(self, belief: &Belief<'_>) -> bool {
-        match self.conditions {
-            Conditions::NONE => belief.is_main,
-            own => belief.form.is_none() && belief.context.conditions == own,
-        }
-    }
-
     /// How surely the action is the next step of a way, from 0 to about 1.
     pub(super) fn odds(self, candidate: &Candidate, notes: &Notes) -> f64 {
         if candidate.waypoints.is_empty() {

@@ -1,6 +1,7 @@
 //! What trying an action is worth now.
 
 use super::Weights;
+use super::conditions::Conditions;
 use super::forms::Proposal;
 use super::notes::{ActionNotes, Candidate, Context, FamilyNotes, Kind, Notes, ScreenNotes};
 use super::waypoints::Progress;
@@ -30,6 +31,16 @@ pub(super) struct Belief<'a> {
     /// Every action is tried in it on every screen. In other contexts, once is enough.
     pub(super) is_main: bool,
     pub(super) form: Option<&'a Proposal>,
+}
+
+impl Belief<'_> {
+    /// Whether the described ways go on under it.
+    fn keeps_to(&self, progress: Progress) -> bool {
+        match progress.conditions {
+            Conditions::NONE => self.is_main,
+            own => self.form.is_none() && self.context.conditions == own,
+        }
+    }
 }
 
 /// What is the same for all the actions that one decision weighs.
@@ -72,7 +83,7 @@ impl<'a> Scale<'a> {
         let anywhere = action.tries.get(belief.context);
         let here = candidate.tries.get(belief.context);
         let under_test = belief.form.and_then(|form| form.filling.last()).map(|(field, _)| *field);
-        let on_way = f64::from(history.progress.holds(belief));
+        let on_way = f64::from(belief.keeps_to(history.progress));
         let waypoint =
             on_way * self.weights.hinted_step * history.progress.odds(candidate, self.notes);
         if candidate.kind == Kind::Field && under_test.is_some_and(|it| it != candidate.ids.action)
