@@ -70,7 +70,7 @@ impl<'a> TaskMaker<'a> {
         Self { states: states.into_iter().map(Into::into).collect(), ..self }
     }
 
-    /// Sets whether [`unreviewed`](Self::unreviewed) asks about [labels](Oracle::is_label) too.
+    /// Sets whether [`unreviewed`](Self::unreviewed) asks about [labels](Invariant::is_label) too.
     #[must_use]
     pub fn with_labels(self, asks_of_labels: bool) -> Self {
         Self { asks_of_labels, ..self }
@@ -86,7 +86,7 @@ impl<'a> TaskMaker<'a> {
     pub fn unreviewed(&mut self) -> Vec<Task> {
         let mut wanted = self.oracle.by_worth();
         wanted.retain(|it| it.status() == Status::Learned && self.wants(it));
-        wanted.retain(|it| self.asks_of_labels || !self.oracle.is_label(it));
+        wanted.retain(|it| self.asks_of_labels || !it.is_label());
         wanted.truncate(self.limit);
         wanted.into_iter().map(|it| self.invariant(it)).collect()
     }

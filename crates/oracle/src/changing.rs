@@ -2,7 +2,7 @@
 
 use reenact_ui::{Widget, words};
 
-use crate::reading::singular;
+use crate::reading::{CURRENCIES, singular};
 
 #[rustfmt::skip]
 const CALENDAR: [&str; 50] = [
@@ -15,11 +15,13 @@ const CALENDAR: [&str; 50] = [
 /// A number beside one of these words, or in a widget that is named so, comes from the clock.
 const PERIODS: [&str; 10] =
     ["date", "time", "clock", "year", "month", "week", "day", "hour", "ago", "age"];
+pub(crate) const ANY_CURRENCY: &str = "¤";
 const PICKERS: [&str; 3] = ["DatePicker", "TimePicker", "CalendarView"];
 /// What a number or an id is written with, besides letters and digits.
 const JOINERS: [char; 5] = ['.', ',', ':', '/', '-'];
 
 /// The text with `#` for each number, time, date and id, and for each name of a month or a day.
+/// A currency, which the user may choose, becomes `¤`.
 ///
 /// "Due Mon, 3 May at 9:41 PM (f3a9-77)" gives "Due # at # (#)".
 pub(crate) fn masked(text: &str) -> String {
@@ -56,7 +58,8 @@ pub(crate) fn masked(text: &str) -> String {
             rest = &rest[word.len()..];
         }
     }
-    masked + rest
+    masked.push_str(rest);
+    if masked.contains(CURRENCIES) { masked.replace(CURRENCIES, ANY_CURRENCY) } else { masked }
 }
 
 /// The length of `start`, without a last part that is only the beginning of a word in `text`.

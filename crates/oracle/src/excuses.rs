@@ -13,6 +13,7 @@ use crate::invariant::Scope;
 use crate::memory::LONGEST_OUTING;
 use crate::model::{Model, State};
 use crate::precedents::{Comparison, Departure};
+use crate::reading::CURRENCIES;
 use crate::trail::{Moment, Trail};
 use crate::{Invariant, Method};
 
@@ -251,7 +252,11 @@ fn is_due_to_the_clock(relation: &Relation, model: &Model, moment: &Moment<'_>) 
     let values = |name: &str| moment.value(model, name);
     let Some(actual) = values(relation.subject()) else { return false };
     let (widget, attribute) = split(relation.subject());
-    let is_alike = |expected: &Value| masked(&expected.to_string()) == masked(&actual.to_string());
+    let is_alike = |expected: &Value| {
+        let [expected, actual] = [expected, &actual].map(Value::to_string);
+        masked(&expected) == masked(&actual)
+            && expected.matches(CURRENCIES).eq(actual.matches(CURRENCIES))
+    };
     match relation {
         _ if attribute == "next" => false,
         // The widget is named by its label, such as “May”.

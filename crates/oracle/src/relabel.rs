@@ -3,12 +3,13 @@
 use reenact_ui::Run;
 use rustc_hash::FxHashSet;
 
-use crate::changing::masked;
+use crate::changing::{ANY_CURRENCY, masked};
 use crate::engine::{Relation, Value};
 use crate::facts::split;
 use crate::invariant::Scope;
 use crate::model::Model;
 use crate::precedents::{Aspect, Departure, Features};
+use crate::reading::CURRENCIES;
 use crate::{Error, Oracle, Status, Violation};
 
 /// One text in the place of another. Both are [masked].
@@ -55,7 +56,10 @@ impl Relabel {
 
     fn in_value(&self, value: &Value) -> Value {
         match (value.as_text(), value.as_list()) {
-            (Some(text), _) if masked(text) == self.old => self.new.as_str().into(),
+            (Some(text), _) if masked(text) == self.old => {
+                let currency = text.matches(CURRENCIES).next().unwrap_or(ANY_CURRENCY);
+                self.new.replace(ANY_CURRENCY, currency).as_str().into()
+            }
             (_, Some(list)) => list.iter().map(|it| self.in_value(it)).collect::<Vec<_>>().into(),
             _ => value.clone(),
         }

@@ -8,8 +8,10 @@ use super::features::{Aspect, Feature, Features, Slot};
 use super::index::{Index, Runs};
 use super::visits::Case;
 
-/// The runs after which even a step from another screen is held to lead to one page.
+/// With this many precedents that agree, even the app's data is expected to be as in them.
 const SURE_RUNS: usize = 16;
+/// Each takes a pass over the screen, so a huge one would take quadratic time.
+const MOST_COMPARED: usize = 1000;
 
 /// How one screen of a run compares with training.
 pub(crate) struct Comparison {
@@ -124,6 +126,7 @@ fn differing<'a>(case: &'a Case, precedents: &[Precedent<'a>]) -> Vec<&'a Featur
         }
     }
     differing.sort_by_key(|feature| (feature.aspect, feature.id));
+    differing.truncate(MOST_COMPARED);
     differing
 }
 
@@ -139,12 +142,11 @@ fn departure(
     precedents.retain(|(it, _)| it.past(feature) == past);
     let in_slot =
         |case: &Case| case.after.in_slot(feature.slot).map(|it| it.id).collect::<Vec<_>>();
-    let is_steady = !index.unsteady.contains(&feature.id);
     let levels = [Likeness::Step, Likeness::Screen, Likeness::History];
     let (witness, runs) = levels.into_iter().find_map(|likeness| {
         let cases = at_least(&precedents, likeness);
         let runs = Runs::of(cases.iter().copied());
-        let needed = runs_needed(case, feature, is_steady, likeness, &cases)?;
+        let needed = runs_needed(index, case, feature, likeness, &cases)?;
         let departs = runs >= needed && cases.iter().all(|it| it.after.has(feature) != is_shown);
         // Another value is no surprise where each precedent had its own.
         let is_fixed = || cases.windows(2).all(|two| in_slot(two[0]) == in_slot(two[1]));
@@ -174,21 +176,32 @@ fn departure(
 /// The less like the case they are, and the more the feature depends on data that no screen shows,
 /// the more it takes. The numbers were chosen on walks of real apps.
 fn runs_needed(
+    index: &Index,
     case: &Case,
     feature: &Feature,
-    is_steady: bool,
     likeness: Likeness,
     precedents: &[&Case],
 ) -> Option<usize> {
+    let is_steady = !index.unsteady.contains(&feature.id);
+    let is_data = index.pages[case.after.place()].changeable.contains(feature.holder());
     let is_quantity = feature.aspect.is_quantity();
-    let is_known = |write| precedents.iter().any(|it| it.writes.contains(write));
+    // No number of other rows says whether this one was the last.
+    let is_row = |it: &Arc<Feature>| it.holder() == feature.holder() && it.widget.contains('/');
+    let empties_a_list =
+        case.may_write && feature.widget.contains('/') && !case.after.all.iter().any(is_row);
+    // A third tap on Add is not known from two.
+    let times = |case: &Case, write| case.writes.iter().filter(|other| *other == write).count();
+    let is_known = |write| precedents.iter().any(|it| times(it, write) >= times(case, write));
+    let knows_the_writes = || case.writes.iter().all(is_known);
     Some(match likeness {
         Likeness::History if is_steady => 1,
         Likeness::History => 3,
         Likeness::Screen if !is_steady || is_quantity => SURE_RUNS,
-        Likeness::Screen if case.writes.iter().all(is_known) => 2,
-        Likeness::Screen => 8,
+        _ if is_data && empties_a_list => return None,
+        Likeness::Screen if knows_the_writes() => 2,
         Likeness::Step if !is_steady || is_quantity || case.after.is_cramped() => return None,
+        _ if is_data && !knows_the_writes() => SURE_RUNS,
+        Likeness::Screen => 8,
         Likeness::Step if feature.aspect == Aspect::Presence && case.last.is_none() => 2,
         Likeness::Step => 4,
     })

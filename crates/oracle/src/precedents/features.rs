@@ -74,6 +74,11 @@ impl Feature {
         Arc::new(Self { id, slot, widget, aspect, value })
     }
 
+    /// The list that its widget is in, or else the widget.
+    pub(super) fn holder(&self) -> &str {
+        self.widget.split('/').next().unwrap_or_default()
+    }
+
     pub(super) fn with_value(&self, value: String) -> Arc<Self> {
         Self::new(Arc::clone(&self.widget), self.aspect, value)
     }

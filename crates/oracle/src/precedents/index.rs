@@ -23,6 +23,8 @@ pub(super) struct Page {
     pub(super) runs: Runs,
     /// All that it has shown, by [`Feature::slot`].
     pub(super) slots: FxHashMap<u64, Slot>,
+    /// The [holders](Feature::holder) that a step has been seen to change, and so show the app's data.
+    pub(super) changeable: FxHashSet<String>,
 }
 
 /// Counts the runs in which something was seen. They come in order.
@@ -54,6 +56,11 @@ impl Index {
                 page.slots
                     .entry(feature.slot)
                     .or_insert_with(|| (Arc::clone(&feature.widget), feature.aspect));
+            }
+            if let Some(last) = case.last.as_ref().filter(|_| case.may_write) {
+                for feature in last.all.iter().filter(|it| !case.after.has(it)) {
+                    page.changeable.insert(feature.holder().to_owned());
+                }
             }
             index.by_step.entry(case.step).or_default().push(case);
         }

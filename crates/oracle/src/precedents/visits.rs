@@ -13,6 +13,8 @@ use crate::trail::gerund;
 
 /// A shorter text would be found inside too many others.
 const SHORTEST_TYPED: usize = 3;
+/// Each is looked for on every later screen.
+const MOST_TYPED: usize = 100;
 /// Earlier writes are forgotten, so that a long run does not take quadratic memory.
 const MOST_WRITES: usize = 100;
 /// How many steps after a progress indicator appears the work may still end.
@@ -80,6 +82,8 @@ impl Visitor {
         if text.chars().filter(|c| c.is_alphabetic()).count() >= SHORTEST_TYPED {
             let place = self.typed.partition_point(|known| known.len() > text.len());
             self.typed.insert(place, text);
+            self.typed.dedup();
+            self.typed.truncate(MOST_TYPED);
         }
     }
 }
@@ -102,6 +106,8 @@ pub(super) struct Case {
     /// The app began some work a moment ago, whose result may show now, whatever the step.
     pub(super) is_awaiting: bool,
     pub(super) goes_back: bool,
+    /// This step is one that may have changed the app's data.
+    pub(super) may_write: bool,
 }
 
 impl Case {
@@ -141,7 +147,7 @@ impl<'a> History<'a> {
         if screen.is_popup() && !(before.place() == screen.place() && are_alike(&before, screen)) {
             last = None;
         }
-        let case = Case {
+        let mut case = Case {
             run,
             step: on(&before.page),
             spot: *spot,
@@ -152,6 +158,7 @@ impl<'a> History<'a> {
             writes: Arc::clone(&self.writes),
             is_awaiting: self.awaited_for > 0,
             goes_back: &**name == "pressing back",
+            may_write: false,
         };
 
         let begins_work = screen.is_busy() && !before.is_busy();
@@ -165,7 +172,8 @@ impl<'a> History<'a> {
         let only_moves =
             ["scrolling", "rotating", "pressing"].iter().any(|it| name.starts_with(it));
         // A tap on Save may show nothing.
-        if !only_moves && (before.id != screen.id || name.starts_with("tapping")) {
+        case.may_write = !only_moves && (before.id != screen.id || name.starts_with("tapping"));
+        if case.may_write {
             let kept = &self.writes[self.writes.len().saturating_sub(MOST_WRITES)..];
             self.writes = kept.iter().copied().chain([on(before.place())]).collect();
         }

@@ -38,7 +38,7 @@ impl Show {
         let fields = |one: &&Invariant| {
             json!({
                 "id": one.id(), "words": one.words(), "kind": one.kind(), "state": one.state(),
-                "status": one.status(), "support": one.support(), "label": oracle.is_label(one),
+                "status": one.status(), "support": one.support(), "label": one.is_label(),
             })
         };
         let result = json!({

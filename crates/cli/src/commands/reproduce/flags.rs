@@ -39,7 +39,7 @@ pub(super) struct SearchFlags {
     pub(super) candidates: usize,
     #[command(flatten)]
     pub(super) scorer: ScorerFlags,
-    /// Trace a debuggable app's methods to guide the search; auto does with --library and on sim:demo
+    /// Trace the app's methods to guide the search, which on a phone needs a debuggable build; auto does with --library and on sim:demo
     #[arg(long, value_name = "WHEN", default_value = "auto")]
     pub(super) trace_methods: When,
     /// default, paper, random, systematic or weighted
