@@ -15,6 +15,8 @@ use crate::{Error, Graphs};
 /// The odds of turning, leaving or ending the app on a page, against a tap. These run code that no
 /// widget does, and much of it is seldom tested.
 const EVENT: f64 = 0.2;
+/// The most steps of a scenario that is quick to read and to replay.
+const SHORT: usize = 15;
 /// What forms often fail to check, each with its odds against a tap.
 const ODD_VALUES: [(&str, f64); 3] = [("", 0.4), ("9223372036854775808", 0.4), ("a '%/", 0.4)];
 
@@ -124,9 +126,11 @@ impl Survey {
         });
         let mut usable = sessions.iter_mut().enumerate().filter(|it| !search.is_lost(it.0));
         let mut usable = usable.next().map(|(_, session)| session);
-        let mut finds = finds.into_iter().peekable();
-        while let Some(((aim, run), session)) = finds.peek().zip(usable.as_mut()) {
-            match collector.capture(aim, run, session, observer) {
+        // One long scenario would run the methods of many short ones, so those have the first turn.
+        let with_limit = |most_steps| finds.iter().map(move |find| (find, most_steps));
+        let mut turns = [SHORT, usize::MAX].into_iter().flat_map(with_limit).peekable();
+        while let Some((&((aim, run), most_steps), session)) = turns.peek().zip(usable.as_mut()) {
+            match collector.capture(aim, run, most_steps, session, observer) {
                 Ok(()) => {}
                 Err(reenact_scenario::Error::Replay(reenact_replay::Error::Interrupted)) => {
                     ending = Miss::Interrupted;
@@ -139,11 +143,11 @@ impl Survey {
                 }
                 Err(error) => return Err(error.into()),
             }
-            finds.next();
+            turns.next();
         }
         let traced = collector.added.len();
-        for (aim, run) in finds {
-            collector.keep_untraced(&aim, run, &sessions[0])?;
+        for ((aim, run), _) in turns {
+            collector.keep_untraced(aim, run, &sessions[0])?;
         }
         Ok(Surveyed {
             untraced: collector.added.len() - traced,

@@ -44,12 +44,17 @@ impl<'a> Collector<'a> {
         &mut self,
         aim: &Aim<'_>,
         run: &Run,
+        most_steps: usize,
         session: &mut Session,
         observer: &dyn Observer,
     ) -> Result<(), Error> {
         let ways = match aim {
             _ if self.is_met(aim) => return Ok(()),
-            Aim::Methods(_) => self.ways(run),
+            Aim::Methods(_) => {
+                self.ways(run).into_iter().filter(|it| it.len() <= most_steps).collect()
+            }
+            // It was cut to its fewest steps in its first turn, and did not come again.
+            Aim::Crash(_) if most_steps > super::SHORT => return Ok(()),
             Aim::Crash(crash) => {
                 let mut minimiser = Minimiser::for_crash(run, crash).with_guide(self.graph);
                 minimiser.run(session, observer)?;
