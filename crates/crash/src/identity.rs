@@ -5,12 +5,14 @@
 
 mod hang;
 mod inner;
+#[cfg(feature = "triage")]
 mod marks;
 mod native;
 
 use std::fmt::Write;
 
 pub(crate) use self::inner::composition;
+#[cfg(feature = "triage")]
 pub(crate) use self::marks::{Marks, marks};
 use crate::names::{self, Home, Place};
 use crate::{Crash, Exception, Frame, Kind, message};
@@ -133,6 +135,7 @@ pub(crate) fn is_same(a: &Crash, b: &Crash) -> bool {
 }
 
 /// Whether frames may be missing from the end of the root cause.
+#[cfg(feature = "triage")]
 pub(crate) fn is_partial(crash: &Crash) -> bool {
     crash.kind == Kind::Java && !crash.frames.last().is_some_and(names::is_stack_bottom)
 }

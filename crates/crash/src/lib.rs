@@ -47,6 +47,7 @@ mod names;
 mod paste;
 mod read;
 mod syntax;
+#[cfg(feature = "triage")]
 mod triage;
 
 pub use clues::{Clues, Condition, Method, Page, PageKind, Trigger};
@@ -56,5 +57,8 @@ pub use error::Error;
 pub use frame::Frame;
 pub use mapping::{Mapping, Misfit};
 pub use names::{is_app_class, is_library_class};
-pub use read::{parse, read, scan_log};
+#[cfg(feature = "read")]
+pub use read::bytes::read;
+pub use read::{parse, scan_log};
+#[cfg(feature = "triage")]
 pub use triage::{Bucket, Triage, Unreadable};

@@ -107,6 +107,7 @@ impl<'a> Home<'a> {
         is_under(class, self.product) || is_under(class, self.vendor) && !is_library_class(class)
     }
 
+    #[cfg(feature = "triage")]
     pub(crate) fn vendor(self) -> &'a str {
         self.vendor
     }

@@ -21,7 +21,6 @@
 //! # Ok::<(), reenact_crowd::Error>(())
 //! ```
 
-mod assertion;
 mod exceptions;
 mod file;
 mod folders;
@@ -31,10 +30,8 @@ mod listing;
 mod patch;
 mod rewrite;
 mod sources;
-mod syntax;
 mod test_case;
 
-pub(crate) use assertion::parse_assertion;
 pub use file::JavaFile;
 pub use patch::Patch;
 pub use sources::Sources;

@@ -30,6 +30,10 @@
 mod aggregate;
 mod answers;
 mod error;
+#[cfg(feature = "review")]
+mod fix;
+#[cfg(feature = "junit")]
+mod java;
 #[cfg(feature = "junit")]
 pub mod junit;
 mod names;

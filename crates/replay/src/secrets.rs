@@ -1,11 +1,14 @@
 use std::collections::BTreeMap;
 use std::fmt;
 
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use reenact_crash::Crash;
 use reenact_ui::{Action, Screen, Step};
 
 /// A shorter value is hidden only where it is a whole text, or every "1" on a screen would be.
 const SHORTEST_IN_TEXT: usize = 3;
+/// What Java's `URLEncoder` escapes, but for the star.
+const IN_URL: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'_').remove(b'.');
 const HIDDEN: &str = "••••";
 
 /// Values that steps type by name, and that appear in no script, report or log.
@@ -97,21 +100,11 @@ impl Secrets {
             if !hides {
                 return text;
             }
-            let in_url = percent_encoded(value);
+            let in_url = utf8_percent_encode(value, IN_URL).to_string();
             let forms = [value.clone(), in_url.replace("%20", "+"), in_url];
             forms.iter().fold(text, |text, form| text.replace(form, HIDDEN))
         })
     }
-}
-
-fn percent_encoded(value: &str) -> String {
-    let encode = |byte: u8| match byte {
-        b'0'..=b'9' | b'a'..=b'z' | b'A'..=b'Z' | b'-' | b'_' | b'.' => {
-            char::from(byte).to_string()
-        }
-        _ => format!("%{byte:02X}"),
-    };
-    value.bytes().map(encode).collect()
 }
 
 pub(crate) fn secret_of(step: &Step) -> Option<&str> {

@@ -5,7 +5,7 @@
 //! - [`RecordedApp`] plays a DroidBot recording of a real app. A [`Case`] plants crashes in one.
 //! - [`demo`] is a bill splitter with real state and planted faults.
 //! - [`Unreliable`] makes any device slow, or makes it drop taps and show half-drawn screens.
-//! - [`phone`] puts any of them behind the protocols that real phones speak.
+//! - [`phone`], a feature that is on by default, puts any of them behind the protocols that real phones speak.
 //!
 //! ```
 //! use reenact_device::Device;
@@ -20,6 +20,7 @@ mod case;
 pub mod demo;
 mod error;
 mod launcher;
+#[cfg(feature = "phone")]
 pub mod phone;
 mod playback;
 mod recorded;

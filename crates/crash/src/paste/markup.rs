@@ -124,33 +124,10 @@ fn tag(text: &str) -> Option<(usize, &'static str)> {
 }
 
 fn entities(text: &str) -> Option<String> {
-    replace(text, '&', |text| {
-        let length = text.bytes().take(10).position(|byte| byte == b';')? + 1;
-        let meaning = match &text[1..length - 1] {
-            "lt" => '<',
-            "gt" => '>',
-            "amp" => '&',
-            "quot" => '"',
-            "apos" => '\'',
-            "nbsp" | "ensp" | "thinsp" => ' ',
-            "emsp" | "Tab" => '\t',
-            "NewLine" => '\n',
-            "dollar" => '$',
-            "lpar" => '(',
-            "rpar" => ')',
-            "colon" => ':',
-            "period" => '.',
-            "hellip" => '…',
-            name => {
-                let number = name.strip_prefix('#')?;
-                let code = number
-                    .strip_prefix(['x', 'X'])
-                    .map_or(number.parse(), |hex| u32::from_str_radix(hex, 16));
-                char::from_u32(code.ok()?)?
-            }
-        };
-        Some((length, meaning))
-    })
+    match html_escape::decode_html_entities(text) {
+        Cow::Owned(decoded) => Some(decoded),
+        Cow::Borrowed(_) => None,
+    }
 }
 
 /// `Editor\$1` and `\<init\>`, where a frame shows that the backslashes are Markdown's.

@@ -5,8 +5,8 @@ use std::io::{self, Cursor, Read};
 
 use reenact_files::Error::{Binary, Io, TooLarge};
 
+use super::bytes::{MAX_TEXT_BYTES, text};
 use super::found::Found;
-use super::{MAX_TEXT_BYTES, text};
 use crate::{Crash, Error};
 
 /// A zip file's index is at its end, so it has to be held in memory.

@@ -50,6 +50,7 @@ impl Found {
     }
 
     /// Adds what one file of an archive holds and the files before it did not.
+    #[cfg(feature = "read")]
     pub(super) fn add_file(&mut self, mut crashes: Vec<Crash>) {
         crashes.retain(|crash| !self.listed.contains(&(crash.fatal, crash.signature.clone())));
         for crash in crashes {

@@ -1,7 +1,7 @@
 //! Naming an exception so that a file compiles without a new import.
 
-use super::syntax::{self, NodeExt, TYPE_DECLARATIONS, simple_name};
 use super::{JavaFile, Sources};
+use crate::java::syntax::{self, NodeExt, TYPE_DECLARATIONS, simple_name};
 
 /// The JDK's usual exceptions, by package and without their ending.
 const JDK: [(&str, &str); 11] = [

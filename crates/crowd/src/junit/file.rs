@@ -5,9 +5,9 @@ use std::path::Path;
 use encoding_rs::WINDOWS_1252;
 use tree_sitter::{Node, Tree};
 
-use super::syntax::{self, NodeExt};
 use super::{Sources, listing, test_case};
 use crate::error::Slips;
+use crate::java::syntax::{self, NodeExt};
 use crate::review::Task;
 use crate::{Error, Warning};
 

@@ -84,17 +84,8 @@ fn html_tag(text: &str) -> Option<(usize, String)> {
 
 fn entity(text: &str) -> Option<(usize, String)> {
     let end = text.strip_prefix('&')?.bytes().take(9).position(|byte| byte == b';')? + 1;
-    let plain = match &text[1..end] {
-        "lt" => '<',
-        "gt" => '>',
-        "le" => '≤',
-        "ge" => '≥',
-        "amp" => '&',
-        "quot" => '"',
-        "nbsp" => ' ',
-        other => char::from_u32(other.strip_prefix('#')?.parse().ok()?)?,
-    };
-    Some((end + 1, plain.into()))
+    text[1..end].bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'#').then_some(())?;
+    Some((end + 1, html_escape::decode_html_entities(&text[..=end]).replace('\u{a0}', " ")))
 }
 
 #[cfg(test)]

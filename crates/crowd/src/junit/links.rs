@@ -7,8 +7,8 @@ use rustc_hash::FxHashMap;
 use tree_sitter::Node;
 
 use super::sources::{Class, Method};
-use super::syntax::{self, NodeExt, simple_name};
 use super::{JavaFile, Sources};
+use crate::java::syntax::{self, NodeExt, simple_name};
 use crate::review::task::Doc;
 
 /// How long a chain of calls is followed.

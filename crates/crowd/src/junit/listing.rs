@@ -6,9 +6,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use tree_sitter::Node;
 
 use super::links::Scope;
-use super::syntax::{self, NodeExt, annotations, one_line};
 use super::test_case::{TestCase, is_test};
 use super::{JavaFile, Sources};
+use crate::java::syntax::{self, NodeExt, annotations, one_line};
 use crate::review::task::Link;
 use crate::review::{Question, Task};
 

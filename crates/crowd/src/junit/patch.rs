@@ -11,7 +11,7 @@ use super::rewrite::{Edit, Rewrite, Rewriter, edit};
 use super::test_case::{self, Check};
 use super::{JavaFile, Sources};
 use crate::Error;
-use crate::review::votes::Fix;
+use crate::fix::Fix;
 use crate::review::{Choice, Decision, Decisions, Skipped};
 
 /// A file with the decisions on it carried out, and every other byte as it was.

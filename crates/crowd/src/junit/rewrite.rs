@@ -4,10 +4,10 @@ use std::ops::Range;
 
 use tree_sitter::Node;
 
-use super::assertion::root_call;
-use super::syntax::{self, NodeExt, indentation, simple_name};
 use super::test_case::{Check, Expectation, stands_alone};
 use super::{JavaFile, Sources, exceptions};
+use crate::java::assertion::root_call;
+use crate::java::syntax::{self, NodeExt, indentation, simple_name};
 
 const JUNIT_4: &str = "org.junit.Assert";
 const JUNIT_5: &str = "org.junit.jupiter.api.Assertions";

@@ -3,8 +3,8 @@
 use rustc_hash::FxHashMap;
 use tree_sitter::Node;
 
-use super::syntax::{self, NodeExt, TYPE_DECLARATIONS, one_line, simple_name};
 use super::{JavaFile, javadoc};
+use crate::java::syntax::{self, NodeExt, TYPE_DECLARATIONS, one_line, simple_name};
 
 /// Classes and methods with their Javadoc. No method's body is kept, since workers are to judge by
 /// the documentation.

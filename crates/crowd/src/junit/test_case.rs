@@ -3,8 +3,8 @@
 use tree_sitter::Node;
 
 use super::JavaFile;
-use super::assertion::root_call;
-use super::syntax::{self, NodeExt, TYPE_DECLARATIONS, annotations};
+use crate::java::assertion::root_call;
+use crate::java::syntax::{self, NodeExt, TYPE_DECLARATIONS, annotations};
 use crate::review::{Kind, digest};
 
 const TEST_ANNOTATIONS: [&str; 6] =

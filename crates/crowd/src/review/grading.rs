@@ -5,12 +5,13 @@ use std::collections::BTreeMap;
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Serialize;
 
-use super::votes::{Fix, FixVote, Vote};
+use super::votes::{FixVote, Vote};
 use super::{
     Batch, Choice, Cost, Decision, Decisions, Key, Price, Question, Responses, Suggestion, Task,
 };
 use crate::aggregate::rounded;
 use crate::error::{Slips, quoted};
+use crate::fix::Fix;
 use crate::{Answers, AnswersBuilder, Consensus, Error, Method, Share, Stopping, Warning};
 
 /// The rules of a review.

@@ -5,9 +5,9 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use super::responses::parse_choice;
-use super::votes::Fix;
 use super::{Choice, Question};
 use crate::error::quoted;
+use crate::fix::Fix;
 use crate::table::Table;
 use crate::{Columns, Error, Role};
 

@@ -7,9 +7,10 @@ use serde::Serialize;
 
 use super::grading::choose;
 use super::key::Entry;
-use super::votes::{Fix, FixVote, Vote};
+use super::votes::{FixVote, Vote};
 use super::{Batch, Choice, Grading, Key, Question, Responses};
 use crate::aggregate::rounded;
+use crate::fix::Fix;
 use crate::simulate::below;
 use crate::{Error, Method, Share, Warning};
 

@@ -3,9 +3,9 @@
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
-use super::votes::Fix;
 use super::{Key, Question, Responses, Task};
 use crate::error::quoted;
+use crate::fix::Fix;
 use crate::{Error, Share};
 
 /// Questions with known answers, worth 100 points in all.

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 
 use super::{Choice, Kind, Question};
 use crate::Share;
+use crate::fix::Fix;
 
 const MAX_FIX: usize = 2000;
 
@@ -15,15 +16,6 @@ pub(super) struct Vote<'a> {
     pub(super) typed: &'a str,
     /// What that parses as, or why it does not. Nothing if no fix was given.
     pub(super) fix: Option<Result<Fix, &'static str>>,
-}
-
-/// A correction that has been checked.
-#[derive(Clone, Debug)]
-pub(crate) struct Fix {
-    /// On one line, without comments.
-    pub(crate) text: String,
-    /// The same for equivalent fixes.
-    pub(crate) meaning: String,
 }
 
 impl Fix {
@@ -48,7 +40,7 @@ impl Fix {
         let typed = typed.trim().trim_matches('`');
         match kind {
             #[cfg(feature = "junit")]
-            Kind::Assertion => crate::junit::parse_assertion(typed),
+            Kind::Assertion => crate::java::assertion::parse_assertion(typed),
             #[cfg(not(feature = "junit"))]
             Kind::Assertion => Err("Java cannot be checked without the `junit` feature"),
             Kind::Throws => Self::exception(typed),

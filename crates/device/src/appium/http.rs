@@ -5,6 +5,7 @@
 use std::time::Duration;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
+use percent_encoding::percent_decode_str;
 use serde_json::Value;
 use ureq::http::{Method, Request, Uri};
 
@@ -50,7 +51,7 @@ impl Endpoint {
 
         let variable = |name| std::env::var(name).ok().filter(|value| !value.is_empty());
         let login = match (login, variable("REENACT_APPIUM_USER"), variable("REENACT_APPIUM_KEY")) {
-            (Some(login), ..) => Some(percent_decode(login)),
+            (Some(login), ..) => Some(percent_decode_str(login).decode_utf8_lossy().into_owned()),
             (None, Some(user), Some(key)) => Some(format!("{user}:{key}")),
             (None, None, None) => None,
             _ => {
@@ -196,16 +197,4 @@ fn split(url: &str) -> Option<(Option<&str>, String, &str)> {
     let (login, place) = rest.rsplit_once('@').map_or((None, rest), |(a, b)| (Some(a), b));
     let (place, query) = place.split_at(place.find('?').unwrap_or(place.len()));
     Some((login, format!("{scheme}://{}", place.trim_end_matches('/')), query))
-}
-
-fn percent_decode(text: &str) -> String {
-    let mut pieces = text.split('%');
-    let mut bytes = pieces.next().unwrap_or_default().as_bytes().to_vec();
-    for piece in pieces {
-        match piece.get(..2).and_then(|digits| u8::from_str_radix(digits, 16).ok()) {
-            Some(byte) => bytes.extend([byte].into_iter().chain(piece.bytes().skip(2))),
-            None => bytes.extend([b'%'].into_iter().chain(piece.bytes())),
-        }
-    }
-    String::from_utf8_lossy(&bytes).into_owned()
 }

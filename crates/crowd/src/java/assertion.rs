@@ -3,7 +3,7 @@
 use tree_sitter::Node;
 
 use super::syntax::{self, NodeExt, simple_name};
-use crate::review::votes::Fix;
+use crate::fix::Fix;
 
 const NOT_ONE: &str = "it is not one assertion";
 /// Classes whose name before an assertion adds nothing.
@@ -50,7 +50,7 @@ pub(crate) fn parse_assertion(typed: &str) -> Result<Fix, &'static str> {
 }
 
 /// The `a()` of `a().b().c()`.
-pub(super) fn root_call(mut call: Node<'_>) -> Node<'_> {
+pub(crate) fn root_call(mut call: Node<'_>) -> Node<'_> {
     while let Some(inner) = call.field("object").filter(|it| it.kind() == "method_invocation") {
         call = inner;
     }

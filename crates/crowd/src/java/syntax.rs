@@ -8,7 +8,7 @@ const MAX_DEPTH: usize = 4000;
 /// In the parser's hundreds of steps, each of which takes memory. Enough for 8 MiB of usual code.
 const MAX_WORK: usize = 50_000;
 
-pub(super) const TYPE_DECLARATIONS: [&str; 5] = [
+pub(crate) const TYPE_DECLARATIONS: [&str; 5] = [
     "class_declaration",
     "interface_declaration",
     "enum_declaration",
@@ -17,7 +17,7 @@ pub(super) const TYPE_DECLARATIONS: [&str; 5] = [
 ];
 
 /// A tree with error nodes where the text is not Java, unless the text is past a limit.
-pub(super) fn parse(text: &str) -> Result<Tree, &'static str> {
+pub(crate) fn parse(text: &str) -> Result<Tree, &'static str> {
     let mut parser = Parser::new();
     parser
         .set_language(&tree_sitter_java::LANGUAGE.into())
@@ -57,7 +57,7 @@ fn is_too_deep(root: Node<'_>) -> bool {
 
 /// Visits `root` and all below it in the order of the text, but not below a node for which
 /// `visit` returns false.
-pub(super) fn walk<'t>(root: Node<'t>, mut visit: impl FnMut(Node<'t>) -> bool) {
+pub(crate) fn walk<'t>(root: Node<'t>, mut visit: impl FnMut(Node<'t>) -> bool) {
     let mut cursor = root.walk();
     loop {
         if visit(cursor.node()) && cursor.goto_first_child() {
@@ -71,7 +71,7 @@ pub(super) fn walk<'t>(root: Node<'t>, mut visit: impl FnMut(Node<'t>) -> bool) 
     }
 }
 
-pub(super) fn descendants<'t>(root: Node<'t>, kinds: &[&str]) -> Vec<Node<'t>> {
+pub(crate) fn descendants<'t>(root: Node<'t>, kinds: &[&str]) -> Vec<Node<'t>> {
     let mut found = Vec::new();
     walk(root, |node| {
         found.extend(kinds.contains(&node.kind()).then_some(node));
@@ -80,7 +80,7 @@ pub(super) fn descendants<'t>(root: Node<'t>, kinds: &[&str]) -> Vec<Node<'t>> {
     found
 }
 
-pub(super) trait NodeExt<'t> {
+pub(crate) trait NodeExt<'t> {
     fn text(self, source: &str) -> &str;
     fn field(self, name: &str) -> Option<Node<'t>>;
     /// The text of a field, or none.
@@ -131,7 +131,7 @@ impl<'t> NodeExt<'t> for Node<'t> {
 }
 
 /// The annotations of a declaration, each with its simple name.
-pub(super) fn annotations<'t, 's>(
+pub(crate) fn annotations<'t, 's>(
     declaration: Node<'t>,
     source: &'s str,
 ) -> Vec<(&'s str, Node<'t>)> {
@@ -140,24 +140,24 @@ pub(super) fn annotations<'t, 's>(
 }
 
 /// The members of a class or the like.
-pub(super) fn members(declaration: Node<'_>) -> Vec<Node<'_>> {
+pub(crate) fn members(declaration: Node<'_>) -> Vec<Node<'_>> {
     let body = declaration.field("body");
     let body = body.map(|body| body.part("enum_body_declarations").unwrap_or(body));
     body.map(Node::parts).unwrap_or_default()
 }
 
 /// `List` of `java.util.List<a.B>`.
-pub(super) fn simple_name(name: &str) -> &str {
+pub(crate) fn simple_name(name: &str) -> &str {
     let raw = name.split('<').next().unwrap_or(name);
     raw.rsplit('.').next().unwrap_or(raw).trim()
 }
 
-pub(super) fn one_line(text: &str) -> String {
+pub(crate) fn one_line(text: &str) -> String {
     text.split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
 /// The white space before `at` on its line, if there is nothing else there.
-pub(super) fn indentation(source: &str, at: usize) -> Option<&str> {
+pub(crate) fn indentation(source: &str, at: usize) -> Option<&str> {
     let before = source[..at].trim_end_matches([' ', '\t']);
     (before.is_empty() || before.ends_with(['\n', '\r'])).then(|| &source[before.len()..at])
 }
