@@ -1,6 +1,6 @@
 //! Turn an Android stack trace into short, verified steps that reproduce the crash.
 //!
-//! This crate re-exports the others, each behind a feature of its name, and joins them:
+//! This crate re-exports the others, each behind a feature of its name. They meet in this order:
 //!
 //! 1. `crash::parse` reads a trace, and a `BugReport` the steps and breadcrumbs around it.
 //! 2. `connect::open` gives a device, and a `replay::Session` drives it in steps.
@@ -9,6 +9,7 @@
 //!    which it draws on and adds to. A `Survey` fills one.
 //! 5. A `Folder` keeps the script and the reports. A `Batch` does all that for many crashes.
 //! 6. A `gate::Gate` replays the scripts on a new build, and says which bugs are gone.
+//! 7. A `patrol::Patrol` makes the walks that an `oracle::Oracle` learns from and judges.
 //!
 //! ```
 //! use reenact::explore::Reproducer;
@@ -48,12 +49,18 @@ pub use reenact_jvm as jvm;
 pub use reenact_lcs as lcs;
 #[cfg(feature = "oracle")]
 pub use reenact_oracle as oracle;
+#[cfg(feature = "pipeline")]
+pub use reenact_pipeline::{
+    Batch, BugReport, Error, Folder, Graphs, Pipeline, Summary, Survey, Surveyed, misfits,
+};
 #[cfg(feature = "profile")]
 pub use reenact_profile as profile;
 #[cfg(feature = "replay")]
 pub use reenact_replay as replay;
 #[cfg(feature = "report")]
 pub use reenact_report as report;
+#[cfg(all(feature = "oracle", feature = "crowd"))]
+pub use reenact_review as review;
 #[cfg(feature = "scenario")]
 pub use reenact_scenario as scenario;
 #[cfg(feature = "sim")]
@@ -61,44 +68,11 @@ pub use reenact_sim as sim;
 #[cfg(feature = "ui")]
 pub use reenact_ui as ui;
 
-#[cfg(feature = "pipeline")]
-mod batch;
-#[cfg(feature = "pipeline")]
-mod bug_report;
 #[cfg(feature = "device")]
 pub mod connect;
-#[cfg(feature = "pipeline")]
-mod error;
-#[cfg(feature = "pipeline")]
-mod fit;
-#[cfg(feature = "pipeline")]
-mod folder;
 #[cfg(all(feature = "oracle", feature = "pipeline"))]
 pub mod gate;
-#[cfg(feature = "pipeline")]
-mod graphs;
 #[cfg(all(feature = "apk", feature = "adb"))]
 pub mod installed;
 #[cfg(all(feature = "oracle", feature = "pipeline"))]
 pub mod patrol;
-#[cfg(feature = "pipeline")]
-mod pipeline;
-#[cfg(all(feature = "oracle", feature = "crowd"))]
-pub mod review;
-#[cfg(feature = "pipeline")]
-mod summary;
-#[cfg(feature = "pipeline")]
-mod survey;
-
-#[cfg(feature = "pipeline")]
-pub use self::{
-    batch::Batch,
-    bug_report::BugReport,
-    error::Error,
-    fit::misfits,
-    folder::Folder,
-    graphs::Graphs,
-    pipeline::Pipeline,
-    summary::Summary,
-    survey::{Survey, Surveyed},
-};

@@ -8,7 +8,7 @@ mod values;
 
 use std::collections::HashSet;
 
-pub use kinds::{Condition, Method, Page, PageKind, Trigger};
+pub use kinds::{Condition, Method, Page, Trigger};
 use serde::Serialize;
 
 use crate::names::{self, Place};

@@ -1,12 +1,12 @@
 //! The crash, whatever reported it.
 
-use serde::{Deserialize, Deserializer, Serialize, Serializer};
+use serde::{Deserialize, Serialize, Serializer};
 
+use crate::Frame;
 use crate::names::{self, Place};
-use crate::{Frame, identity};
 
 /// No class can have this name.
-const UNKNOWN: &str = "A crash with no trace";
+pub(crate) const UNKNOWN: &str = "A crash with no trace";
 
 /// A Java exception, an ANR or a native crash.
 ///
@@ -65,11 +65,6 @@ pub struct Exception {
 }
 
 impl Crash {
-    /// Stands for the crash of a report that has no trace. No other is [the same](Self::is_same).
-    pub fn unknown() -> Self {
-        Self { exceptions: vec![Exception::new(UNKNOWN, "")], ..Self::new(Kind::Java) }.sealed()
-    }
-
     /// Whether it is [`Crash::unknown`].
     pub fn is_unknown(&self) -> bool {
         self.exceptions.first().is_some_and(|only| only.class == UNKNOWN)
@@ -158,25 +153,10 @@ impl Crash {
         &self.signature
     }
 
-    /// One line: the root exception, and where.
-    pub fn title(&self) -> String {
-        let what = identity::what(self);
-        identity::site(self).map_or_else(|| what.to_owned(), |site| format!("{what} in {site}"))
-    }
-
     /// Whether R8 or ProGuard seems to have renamed the app's frames.
     pub fn looks_obfuscated(&self) -> bool {
         let foreign = |frame: &Frame| frame.is_native() || names::is_library_class(&frame.class);
         self.path().into_iter().filter(|frame| !foreign(frame)).any(names::is_obfuscated)
-    }
-
-    /// Whether both are reports of one bug.
-    ///
-    /// Lines, ids in messages, the framework's frames and the numbers of lambdas may differ, and
-    /// either trace may be cut off. The root exception, the app's innermost methods and the
-    /// handler that called them may not.
-    pub fn is_same(&self, other: &Crash) -> bool {
-        identity::is_same(self, other)
     }
 
     /// The app's own frames through the whole chain of causes, innermost first.
@@ -215,17 +195,6 @@ impl Crash {
             unread_lines: Vec::new(),
             signature: String::new(),
         }
-    }
-
-    /// Works out the fields that follow from the others. Every crash that leaves the crate has
-    /// been through here.
-    pub(crate) fn sealed(mut self) -> Self {
-        if self.kind == Kind::Java {
-            let mut stacks = self.local_chain().iter().map(|link| &link.frames);
-            self.frames = stacks.rfind(|frames| !frames.is_empty()).cloned().unwrap_or_default();
-        }
-        self.signature = identity::signature(&self);
-        self
     }
 
     /// The chain without a last link that holds another process's stack.
@@ -271,18 +240,6 @@ pub(crate) fn note_unread(lines: &mut Vec<String>, line: &str) {
 impl Serialize for Crash {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         Self::serialize(self, serializer)
-    }
-}
-
-impl<'de> Deserialize<'de> for Crash {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let crash = Self::deserialize(deserializer)?;
-        if crash.kind == Kind::Java && crash.exceptions.is_empty() {
-            return Err(serde::de::Error::custom(
-                "a Java crash needs at least one of `exceptions`",
-            ));
-        }
-        Ok(crash.sealed())
     }
 }
 

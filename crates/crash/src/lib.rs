@@ -41,6 +41,7 @@ mod display;
 mod error;
 mod frame;
 mod identity;
+#[cfg(feature = "mapping")]
 mod mapping;
 mod message;
 mod names;
@@ -50,13 +51,14 @@ mod syntax;
 #[cfg(feature = "triage")]
 mod triage;
 
-pub use clues::{Clues, Condition, Method, Page, PageKind, Trigger};
+pub use clues::{Clues, Condition, Method, Page, Trigger};
 pub use context::{Context, Crumb};
 pub use crash::{Crash, Exception, Kind};
 pub use error::Error;
 pub use frame::Frame;
+#[cfg(feature = "mapping")]
 pub use mapping::{Mapping, Misfit};
-pub use names::{is_app_class, is_library_class};
+pub use names::{PageKind, is_app_class, is_library_class};
 #[cfg(feature = "read")]
 pub use read::bytes::read;
 pub use read::{parse, scan_log};

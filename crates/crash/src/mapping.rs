@@ -1,6 +1,7 @@
 //! R8 and ProGuard mappings.
 
 mod index;
+mod messages;
 mod stack;
 mod tables;
 mod text;
@@ -90,13 +91,7 @@ impl Mapping {
     ///
     /// Where a frame has no line and several methods share its name, the first is taken.
     pub fn retrace(&self, crash: &Crash) -> Crash {
-        let mut crash = crash.clone();
-        if self.is_restored(crash.path().into_iter().map(Frame::class)) {
-            return crash;
-        }
-        stack::chain(&self.index, &mut crash.exceptions);
-        crash.frames = stack::frames(&self.index, None, &crash.frames);
-        crash.sealed()
+        stack::retrace(&self.index, crash)
     }
 
     /// The same text with names restored, line prefixes and all.
@@ -104,7 +99,7 @@ impl Mapping {
     /// Frames that a paste has broken or run together come back on lines of their own, and a
     /// report in JSON comes back as a plain trace.
     pub fn retrace_text(&self, text: &str) -> String {
-        text::retrace(self, text)
+        text::retrace(&self.index, text)
     }
 
     /// The original class and name of a method that a method trace declares, or `None` for a class
@@ -206,21 +201,6 @@ impl Mapping {
             total: obfuscated.len(),
             example: unknown[0].to_string(),
         })
-    }
-
-    /// Restoring twice would take true line numbers for the short ones that R8 gave out.
-    fn is_restored<'a>(&self, classes: impl IntoIterator<Item = &'a str>) -> bool {
-        let mut has_original = false;
-        for class in classes {
-            match self.index.remap_class(class) {
-                Some(original) if original != class => return false,
-                Some(_) => {}
-                None => {
-                    has_original |= self.index.was_renamed(class) && !names::is_library_class(class)
-                }
-            }
-        }
-        has_original
     }
 
     /// A JVM signature with the original classes.

@@ -1,6 +1,8 @@
 //! What the names of classes and methods say.
 
-use crate::{Frame, PageKind};
+use serde::Serialize;
+
+use crate::Frame;
 
 /// Android, the languages' runtimes, and libraries that most apps have.
 ///
@@ -140,6 +142,27 @@ pub(crate) fn is_obfuscated(frame: &Frame) -> bool {
 /// Whether a simple name is that of a class which pages extend.
 pub(crate) fn is_base(name: &str) -> bool {
     name.starts_with("Base") || name.starts_with("Abstract") || name.ends_with("Base")
+}
+
+/// What a [`Page`](crate::Page) is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum PageKind {
+    /// An activity, which a device reports by name.
+    Activity,
+    /// A fragment.
+    Fragment,
+    /// A dialog or a bottom sheet.
+    Dialog,
+    /// The adapter or the row holder of a list.
+    Adapter,
+    /// A view model or a presenter.
+    ViewModel,
+    /// A file of composable functions.
+    Composable,
+    /// A custom view.
+    View,
 }
 
 /// What a class is, going by the words in its name.

@@ -4,12 +4,15 @@
 
 mod mail;
 mod markup;
+mod replace;
 mod reporters;
 mod run_on;
 mod styles;
 mod wrap;
 
 use std::borrow::Cow;
+
+use self::wrap::Line;
 
 /// The lines as the device wrote them.
 pub(crate) fn repair(text: &str) -> Vec<Cow<'_, str>> {
@@ -27,19 +30,6 @@ fn lines(text: &str) -> Vec<Cow<'_, str>> {
         .collect();
     halve_blank_lines(&mut lines);
     reporters::rewrite(run_on::split(wrap::join(&lines)))
-}
-
-#[derive(Clone, Copy)]
-struct Line<'a> {
-    /// As it stood when it was wrapped.
-    raw: &'a str,
-    text: &'a str,
-}
-
-impl Line<'_> {
-    fn is_blank(&self) -> bool {
-        self.text.trim().is_empty()
-    }
 }
 
 /// Removes Markdown's and mail's `>`. A lone `>(` is the end of a wrapped `<init>`.

@@ -119,6 +119,10 @@ pub enum Capability {
     Relaunch,
     /// [`Input::PutFile`].
     PutFile,
+    /// It can [trace](Device::restart_traced) methods, if the app allows that.
+    Trace,
+    /// Tracing does not slow it at all.
+    FreeTrace,
 }
 
 /// What a device shows after a call.

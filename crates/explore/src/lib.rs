@@ -10,6 +10,7 @@
 //! - A [`Scorer`] tells a strategy which of a screen's offers look promising.
 //! - A [`Search`] runs a strategy on one or more devices. It counts the cost, keeps out of other
 //!   apps, and learns an [`AppGraph`] that the next search can start from.
+//! - A [`Patrol`] runs the same loop with no crash in mind, and gives one walk at a time.
 //!
 //! ```
 //! use reenact_explore::Reproducer;
@@ -36,6 +37,7 @@ mod lexicon;
 #[cfg(feature = "llm")]
 pub mod llm;
 mod passage;
+mod patrol;
 mod planner;
 mod reproduce;
 mod role;
@@ -55,6 +57,7 @@ pub use goal::Goal;
 pub use graph::AppGraph;
 pub use hints::{ActionHint, Hints};
 pub use lead::Lead;
+pub use patrol::Patrol;
 pub use planner::{Planner, Weights};
 pub use reproduce::Reproducer;
 pub use scorer::{Aim, Scorer};

@@ -65,12 +65,12 @@ pub enum Ending {
 pub struct Search {
     goal: Goal,
     budget: Budget,
+    strategy: Box<dyn Strategy>,
     state: State,
 }
 
 /// What the workers share, behind one lock.
 struct State {
-    strategy: Box<dyn Strategy>,
     random: fastrand::Rng,
     guard: Guard,
     graph: AppGraph,
@@ -98,22 +98,10 @@ struct State {
     discoveries: Vec<Discovery>,
 }
 
-/// A step that ran methods of the app which no step before it had.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct Discovery {
-    /// From a clean start up to that step.
-    pub run: Run,
-    /// The methods that were new.
-    pub methods: Vec<Method>,
-}
-
-impl Search {
-    /// A search with the default budget and seed 0.
-    pub fn new(goal: Goal, strategy: Box<dyn Strategy>) -> Self {
-        let state = State {
-            strategy,
-            random: fastrand::Rng::with_seed(0),
+impl State {
+    fn new(random: fastrand::Rng) -> Self {
+        Self {
+            random,
             guard: Guard::default(),
             graph: AppGraph::new(),
             cost: 0,
@@ -135,8 +123,25 @@ impl Search {
             tracing: false,
             methods: HashSet::new(),
             discoveries: Vec::new(),
-        };
-        Self { goal, budget: Budget::default(), state }
+        }
+    }
+}
+
+/// A step that ran methods of the app which no step before it had.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Discovery {
+    /// From a clean start up to that step.
+    pub run: Run,
+    /// The methods that were new.
+    pub methods: Vec<Method>,
+}
+
+impl Search {
+    /// A search with the default budget and seed 0.
+    pub fn new(goal: Goal, strategy: Box<dyn Strategy>) -> Self {
+        let state = State::new(fastrand::Rng::with_seed(0));
+        Self { goal, budget: Budget::default(), strategy, state }
     }
 
     /// Sets what it may spend.
@@ -208,6 +213,7 @@ impl Search {
             deadline: started.checked_add(self.budget.time),
             observer,
             state: Mutex::new(state),
+            strategy: Mutex::new(&mut *self.strategy),
             news: Condvar::new(),
         };
         std::thread::scope(|scope| {
@@ -231,7 +237,7 @@ impl Search {
         if let Some(lead) = self.state.leads.back() {
             self.goal.adopt_inputs(&lead.steps, can_type);
         }
-        self.state.strategy.recall(&self.goal, &self.state.graph);
+        self.strategy.recall(&self.goal, &self.state.graph);
     }
 
     /// What it has spent, over all devices.
@@ -321,6 +327,30 @@ impl Search {
     pub(crate) fn failure(&self) -> Option<&str> {
         self.state.failure.as_deref()
     }
+}
+
+/// Runs the loop from one clean start, for so many turns, or until the app crashes or is left.
+pub(crate) fn walk(
+    goal: &Goal,
+    strategy: &mut dyn Strategy,
+    random: &mut fastrand::Rng,
+    turns: usize,
+    session: &mut Session,
+    observer: &dyn Observer,
+) -> Result<Run, reenact_replay::Error> {
+    let mut state = State { working: 1, cost: session.cost(), ..State::new(random.clone()) };
+    let crew = worker::Crew {
+        goal,
+        most_cost: u64::MAX,
+        deadline: None,
+        observer,
+        state: Mutex::new(&mut state),
+        strategy: Mutex::new(strategy),
+        news: Condvar::new(),
+    };
+    let run = Worker::new(&crew, 0, session).walk(turns);
+    *random = state.random;
+    run
 }
 
 impl std::fmt::Debug for Search {

@@ -1,14 +1,16 @@
-//! The strategies to compare the [`Planner`] with, and all of them by name.
+//! The strategies beside the [`Planner`], and those that look for a crash by name.
 
 mod paper;
 mod random;
 mod systematic;
+mod wanderer;
 mod weighted;
 
 pub use paper::Paper;
 pub use random::Random;
 use reenact_ui::{Action, Key, Step};
 pub use systematic::Systematic;
+pub use wanderer::Wanderer;
 pub use weighted::Weighted;
 
 use crate::values::fitting;

@@ -6,8 +6,9 @@ use std::cell::RefCell;
 use std::fs::{self, File};
 use std::io;
 use std::path::{Path, PathBuf};
-use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Duration;
+
+use tempfile::{Builder, NamedTempFile};
 
 const PREFIX: &str = ".reenact-";
 const SUFFIX: &str = ".tmp";
@@ -26,26 +27,20 @@ pub fn remove_drafts(folder: impl AsRef<Path>) {
     }
 }
 
-pub(crate) fn create(folder: &Path) -> io::Result<(PathBuf, File)> {
-    static DRAFTS: AtomicU64 = AtomicU64::new(0);
+pub(crate) fn create(folder: &Path) -> io::Result<NamedTempFile> {
     thread_local!(static LAST_FOLDER: RefCell<PathBuf> = RefCell::default());
     // Listing the folder for each of a thousand files would take longer than writing them.
     if LAST_FOLDER.replace(folder.to_owned()) != folder {
         remove_drafts(folder);
     }
-    loop {
-        let number = DRAFTS.fetch_add(1, Ordering::Relaxed);
-        let path = folder.join(format!("{PREFIX}{}-{number}{SUFFIX}", std::process::id()));
-        match File::create_new(&path) {
-            Err(error) if error.kind() == io::ErrorKind::AlreadyExists => {}
-            created => {
-                let file = created?;
-                // Where nobody can lock, nobody removes a draft either.
-                let _ = file.lock();
-                return Ok((path, file));
-            }
-        }
-    }
+    // The usual temporary file is for its owner alone, and a result is not.
+    let draft = Builder::new()
+        .prefix(PREFIX)
+        .suffix(SUFFIX)
+        .make_in(folder, |path| File::create_new(path))?;
+    // Where nobody can lock, nobody removes a draft either.
+    let _ = draft.as_file().lock();
+    Ok(draft)
 }
 
 fn is_abandoned(draft: &fs::DirEntry) -> io::Result<bool> {

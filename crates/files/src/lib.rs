@@ -36,5 +36,5 @@ pub use error::Error;
 pub use format::Format;
 pub use hash::stable_hash;
 pub use read::{read, read_limited};
-pub use text::{TextReader, decode};
+pub use text::{TextReader, decode, decode_part};
 pub use write::{Turn, check_writable, write, write_with};

@@ -12,20 +12,39 @@ use crate::Error;
 const SAMPLE: usize = 4096;
 const CHUNK: usize = 64 * 1024;
 
-/// Decodes UTF-8 or UTF-16, with or without a byte order mark, or else Windows-1252.
+/// Decodes a file: UTF-16 with or without a byte order mark, or else as [`decode_part`] does.
 ///
-/// Line ends stay as they are. A damaged character in UTF-8 becomes U+FFFD.
+/// Line ends stay as they are. Binary data is refused.
 pub fn decode(bytes: &[u8]) -> Result<Cow<'_, str>, Error> {
     let (encoding, mark) = sniff(bytes)?;
     let bytes = &bytes[mark..];
-    let encoding = if encoding == UTF_8 && is_legacy(bytes) { WINDOWS_1252 } else { encoding };
-    Ok(encoding.decode_without_bom_handling(bytes).0)
+    Ok(if encoding == UTF_8 {
+        decode_part(bytes)
+    } else {
+        encoding.decode_without_bom_handling(bytes).0
+    })
+}
+
+/// Decodes UTF-8, and reads each byte that is not UTF-8 as Windows-1252.
+///
+/// Nothing is guessed from the rest of the text, so a damaged character spoils only itself, and a
+/// line or a cell reads the same alone as in its file.
+pub fn decode_part(bytes: &[u8]) -> Cow<'_, str> {
+    let legacy = |bytes| WINDOWS_1252.decode_without_bom_handling(bytes).0;
+    match str::from_utf8(bytes) {
+        Ok(text) => text.into(),
+        Err(_) => {
+            let pieces =
+                bytes.utf8_chunks().flat_map(|it| [it.valid().into(), legacy(it.invalid())]);
+            pieces.collect::<String>().into()
+        }
+    }
 }
 
 /// A stream as UTF-8, in constant memory.
 ///
 /// UTF-16 is converted and a byte order mark is dropped. Anything else passes through unchecked,
-/// so that scanning a large log costs nothing extra: [`decode`] the parts that you keep.
+/// so that scanning a large log costs nothing extra: use [`decode_part`] on what you keep.
 pub struct TextReader<R> {
     source: R,
     decoder: Option<Decoder>,
@@ -104,7 +123,8 @@ fn sniff(bytes: &[u8]) -> Result<(&'static Encoding, usize), Error> {
     Ok((encoding, mark))
 }
 
-/// In UTF-16, every ASCII character has a zero byte on the same side.
+/// No library takes UTF-16 without a mark, but the first release did, and that is a promise. In it,
+/// every ASCII character has a zero byte on the same side.
 fn unmarked(sample: &[u8]) -> &'static Encoding {
     let mostly_ascii = |low: usize| {
         let ascii = sample.chunks_exact(2).filter(|unit| unit[low] != 0 && unit[1 - low] == 0);
@@ -114,25 +134,6 @@ fn unmarked(sample: &[u8]) -> &'static Encoding {
         (true, _) => UTF_16LE,
         (_, true) => UTF_16BE,
         _ => UTF_8,
-    }
-}
-
-/// Windows-1252 has stray high bytes and, unlike damaged UTF-8, next to no valid sequences.
-fn is_legacy(bytes: &[u8]) -> bool {
-    match std::str::from_utf8(bytes) {
-        Ok(_) => false,
-        Err(_) => {
-            let (mut valid, mut invalid) = (0, 0);
-            for chunk in bytes.utf8_chunks() {
-                valid += chunk.valid().chars().filter(|c| !c.is_ascii()).count();
-                // The bytes of one damaged character come as several chunks.
-                let goes_on = invalid > 0 && chunk.valid().is_empty();
-                invalid += usize::from(!chunk.invalid().is_empty() && !goes_on);
-            }
-            // Java writes an emoji as two surrogates, which is UTF-8 in all but name.
-            let is_surrogate = |it: &&[u8]| matches!(it, [0xed, 0xa0..=0xbf, 0x80..=0xbf]);
-            invalid > valid + 2 * bytes.windows(3).filter(is_surrogate).count()
-        }
     }
 }
 
@@ -167,9 +168,9 @@ mod tests {
     }
 
     #[test]
-    fn windows_1252_is_told_from_damaged_utf8() {
+    fn windows_1252_is_read_alone_and_among_utf8() {
         assert_eq!(decode(b"caf\xe9 \x80").unwrap(), "café €");
-        assert_eq!(decode(b"caf\xc3\xa9 \xc3\xa9 \xe4").unwrap(), "café é \u{fffd}");
+        assert_eq!(decode(b"caf\xc3\xa9 \xc3\xa9 \xe4").unwrap(), "café é ä");
     }
 
     #[test]
@@ -185,7 +186,7 @@ mod tests {
         for damage in [&b"\xed\xa0\xbd\xed\xb8\x80 \xed\xa0\xbd \xed\xa0\xbd"[..], b"\x9f\x98\x80"]
         {
             let bytes = [damage, " Löschen".as_bytes()].concat();
-            assert!(decode(&bytes).unwrap().ends_with("\u{fffd} Löschen"));
+            assert!(decode(&bytes).unwrap().ends_with(" Löschen"));
         }
     }
 }

@@ -5,6 +5,8 @@ use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use tempfile::NamedTempFile;
+
 use crate::{Error, draft};
 
 /// Replaces the file by rename, so that a failure or a kill leaves the earlier one whole.
@@ -31,7 +33,7 @@ pub fn check_writable(path: impl AsRef<Path>) -> Result<(), Error> {
     let attempt = || match fs::metadata(path) {
         Ok(earlier) if earlier.is_dir() => Err(io::ErrorKind::IsADirectory.into()),
         Ok(earlier) if !earlier.is_file() => Ok(()),
-        earlier => fs::remove_file(start_draft(&behind_links(path), earlier.ok())?.0),
+        earlier => start_draft(&behind_links(path), earlier.ok())?.close(),
     };
     attempt().map_err(|error| Error::from(error).in_file(path))
 }
@@ -68,20 +70,17 @@ fn replace(path: &Path, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> 
         return fill(&mut writer).and_then(|()| writer.flush());
     }
     let target = behind_links(path);
-    let (draft, file) = start_draft(&target, earlier.clone())?;
-    let attempt = || {
-        if let Some(earlier) = earlier {
-            file.set_permissions(earlier.permissions())?;
-        }
-        let mut writer = BufWriter::new(&file);
-        fill(&mut writer)?;
-        writer.into_inner()?.sync_all()?;
-        rename(&draft, &target)
-    };
-    attempt().inspect_err(|_| drop(fs::remove_file(&draft)))
+    let draft = start_draft(&target, earlier.clone())?;
+    if let Some(earlier) = earlier {
+        draft.as_file().set_permissions(earlier.permissions())?;
+    }
+    let mut writer = BufWriter::new(draft.as_file());
+    fill(&mut writer)?;
+    writer.into_inner()?.sync_all()?;
+    persist(draft, &target)
 }
 
-fn start_draft(target: &Path, earlier: Option<fs::Metadata>) -> io::Result<(PathBuf, File)> {
+fn start_draft(target: &Path, earlier: Option<fs::Metadata>) -> io::Result<NamedTempFile> {
     // A rename asks only the folder on Unix, but the file too on Windows.
     if earlier.is_some_and(|earlier| earlier.permissions().readonly()) {
         return Err(io::Error::new(io::ErrorKind::PermissionDenied, "the file is read-only"));
@@ -102,14 +101,14 @@ fn behind_links(path: &Path) -> PathBuf {
 }
 
 /// On Windows a virus scanner or an indexer holds a new file open for a moment.
-fn rename(draft: &Path, target: &Path) -> io::Result<()> {
-    let mut pauses = [10, 50, 200, 750].into_iter().filter(|_| cfg!(windows));
-    loop {
-        match (fs::rename(draft, target), pauses.next()) {
-            (Err(_), Some(pause)) => std::thread::sleep(Duration::from_millis(pause)),
-            (result, _) => return result,
-        }
+fn persist(mut draft: NamedTempFile, target: &Path) -> io::Result<()> {
+    for pause in [10, 50, 200, 750].into_iter().filter(|_| cfg!(windows)) {
+        let Err(refused) = draft.persist(target) else { return Ok(()) };
+        draft = refused.file;
+        std::thread::sleep(Duration::from_millis(pause));
     }
+    draft.persist(target)?;
+    Ok(())
 }
 
 #[cfg(test)]

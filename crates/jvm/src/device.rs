@@ -167,8 +167,8 @@ impl Device for JvmDevice {
         &self.kit.apk.app
     }
 
-    fn supports(&self, _: Capability) -> bool {
-        true
+    fn supports(&self, capability: Capability) -> bool {
+        capability != Capability::FreeTrace
     }
 
     fn restart(&mut self) -> Result<Observation, Error> {

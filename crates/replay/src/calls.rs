@@ -40,6 +40,7 @@ impl Session {
     pub fn take_calls(&mut self) -> Result<Profile, Error> {
         let package = self.device().app().package().to_owned();
         let mut reader = Reader::new().with_filter(|method| is_app_class(method.class(), &package));
+        #[cfg(feature = "mapping")]
         if let Some(mapping) = self.mapping.clone() {
             reader = reader.with_retrace(move |method, signature| {
                 let (class, name) = mapping.method(method.class(), method.name(), signature)?;

@@ -1,9 +1,12 @@
 //! One device, driven in steps.
 
+#[cfg(feature = "mapping")]
 use std::sync::Arc;
 use std::time::Duration;
 
-use reenact_crash::{Crash, Mapping};
+use reenact_crash::Crash;
+#[cfg(feature = "mapping")]
+use reenact_crash::Mapping;
 use reenact_device::{Device, Input, Observation};
 use reenact_ui::{Screen, Step};
 
@@ -18,6 +21,7 @@ const GLITCHES: usize = 4;
 /// The [cost](Self::cost) is counted here, where no strategy can bend it.
 pub struct Session {
     pub(crate) device: Box<dyn Device>,
+    #[cfg(feature = "mapping")]
     pub(crate) mapping: Option<Arc<Mapping>>,
     pub(crate) secrets: Secrets,
     pub(crate) set_up: Vec<Step>,
@@ -38,6 +42,7 @@ impl Session {
     pub fn new(device: impl Device + 'static) -> Self {
         Self {
             device: Box::new(device),
+            #[cfg(feature = "mapping")]
             mapping: None,
             secrets: Secrets::new(),
             set_up: Vec::new(),
@@ -53,6 +58,7 @@ impl Session {
 
     /// Retraces each crash that the device prints.
     #[must_use]
+    #[cfg(feature = "mapping")]
     pub fn with_mapping(self, mapping: Arc<Mapping>) -> Self {
         Self { mapping: Some(mapping), ..self }
     }
@@ -253,8 +259,9 @@ impl Session {
             return;
         }
         for crash in reenact_crash::scan_log(observation.log()) {
-            let retraced = self.mapping.as_ref().map(|mapping| mapping.retrace(&crash));
-            self.crashes.push(self.secrets.hide_in(retraced.unwrap_or(crash)));
+            #[cfg(feature = "mapping")]
+            let crash = self.mapping.as_ref().map(|it| it.retrace(&crash)).unwrap_or(crash);
+            self.crashes.push(self.secrets.hide_in(crash));
         }
     }
 }

@@ -85,6 +85,20 @@ impl Library {
         &self.damaged
     }
 
+    /// The damaged scenarios that have lost only their profile, which a capture gives back.
+    pub fn mendable(&self) -> impl Iterator<Item = &str> {
+        let names = self.damaged.iter().map(|damage| damage.name.as_str());
+        names.filter(|name| self.load_untraced(name).is_ok())
+    }
+
+    /// The scenarios to [capture](Scenario::capture) again on this version of an app: those that
+    /// are untraced, were traced on another version, or are [mendable](Self::mendable).
+    pub fn stale(&self, package: &str, version: Option<&str>) -> Vec<String> {
+        let own = self.entries().iter().filter(|entry| entry.package() == package);
+        let outdated = own.filter(|entry| entry.methods() == 0 || entry.app_version() != version);
+        outdated.map(Entry::name).chain(self.mendable()).map(str::to_owned).collect()
+    }
+
     /// The methods that any scenario of this app runs, in no order.
     pub fn methods(&self, package: &str) -> impl Iterator<Item = &Method> {
         let mut is_run = vec![false; self.index.methods.len()];

@@ -2,6 +2,8 @@
 
 use serde::Serialize;
 
+use crate::names::PageKind;
+
 /// A class that stands for something on the screen.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 pub struct Page {
@@ -38,27 +40,6 @@ impl Method {
     pub fn name(&self) -> &str {
         &self.name
     }
-}
-
-/// What a [`Page`] is.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
-#[serde(rename_all = "snake_case")]
-#[non_exhaustive]
-pub enum PageKind {
-    /// An activity, which a device reports by name.
-    Activity,
-    /// A fragment.
-    Fragment,
-    /// A dialog or a bottom sheet.
-    Dialog,
-    /// The adapter or the row holder of a list.
-    Adapter,
-    /// A view model or a presenter.
-    ViewModel,
-    /// A file of composable functions.
-    Composable,
-    /// A custom view.
-    View,
 }
 
 /// The kind of action that ran the crashing code.

@@ -2,8 +2,8 @@
 
 use std::collections::HashSet;
 
-use super::{Evidence, Page, PageKind, matches};
-use crate::names::{self, Home, Place, page_kind};
+use super::{Evidence, Page, matches};
+use crate::names::{self, Home, PageKind, Place, page_kind};
 use crate::{Frame, identity, message};
 
 pub(super) fn read(evidence: &Evidence<'_>, activities: &[String]) -> Vec<Page> {

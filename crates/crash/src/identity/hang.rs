@@ -1,5 +1,6 @@
 //! What can be compared of two ANRs when a log says that the app hangs, but not where.
 
+use super::subject::agree;
 use crate::names::{self, Place};
 use crate::{Crash, PageKind, message};
 
@@ -25,8 +26,8 @@ const WAITS: &[Wait] = &[
 ];
 
 pub(super) fn may_be_same(a: &Crash, b: &Crash) -> bool {
-    super::agree(wait(a), wait(b))
-        && super::agree(component(a), component(b))
+    agree(wait(a), wait(b))
+        && agree(component(a), component(b))
         && is_blocked_in(a, b)
         && is_blocked_in(b, a)
 }

@@ -1,6 +1,8 @@
 //! What `is_same` weighs and a signature leaves out.
 
-use super::{Stack, hang};
+use super::stack::Stack;
+use super::subject::{component, linked_class};
+use super::{hang, inner};
 use crate::names::Home;
 use crate::{Crash, Kind, message};
 
@@ -30,12 +32,12 @@ pub(crate) fn marks(crash: &Crash) -> Marks {
     let chain = crash.local_chain();
     let stack = Stack::of(crash.path(), chain);
     let said = chain.last().and_then(|root| root.message()).unwrap_or("");
-    let mut subject = vec![message::null_member(said), chain.last().and_then(super::linked_class)];
-    subject.push(super::inner::place(chain));
+    let mut subject = vec![message::null_member(said), chain.last().and_then(linked_class)];
+    subject.push(inner::place(chain));
     if crash.kind == Kind::Anr && stack.app.is_empty() {
         subject.extend([hang::wait(crash).map(Into::into), hang::component(crash)]);
     } else if stack.app.is_empty() {
-        subject.extend([super::component(chain), message::intent_action(said).map(Into::into)]);
+        subject.extend([component(chain), message::intent_action(said).map(Into::into)]);
     }
     let mut places = stack.key();
     places.extend(stack.handler);

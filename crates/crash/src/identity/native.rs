@@ -1,7 +1,7 @@
 //! Which frames name a native crash.
 
-use super::DEPTH;
-use crate::Frame;
+use super::stack::DEPTH;
+use crate::{Crash, Frame, Kind};
 
 /// The innermost frames of the app's libraries; else of anyone, past the code that aborts.
 pub(super) fn places(frames: &[Frame]) -> Vec<&Frame> {
@@ -73,4 +73,13 @@ fn is_runtime(frame: &Frame) -> bool {
     ];
     let library = frame.library();
     RUNTIME.contains(&library) || library.ends_with(".oat") || library.ends_with(".odex")
+}
+
+pub(super) fn stack(crash: &Crash) -> Option<&[Frame]> {
+    match crash.kind {
+        Kind::Native => Some(&crash.frames[..]),
+        Kind::Anr if crash.frames.is_empty() => Some(&crash.native_frames[..]),
+        _ => None,
+    }
+    .filter(|frames| !frames.is_empty())
 }

@@ -2,15 +2,39 @@
 
 use proguard::StackFrame;
 
-use super::{Index, text};
-use crate::{Exception, Frame};
+use super::index::Index;
+use super::messages;
+use crate::{Crash, Exception, Frame, names};
 
-pub(super) fn chain(index: &Index, links: &mut [Exception]) {
+pub(super) fn retrace(index: &Index, crash: &Crash) -> Crash {
+    let mut crash = crash.clone();
+    if is_restored(index, crash.path().into_iter().map(Frame::class)) {
+        return crash;
+    }
+    chain(index, &mut crash.exceptions);
+    crash.frames = frames(index, None, &crash.frames);
+    crash.sealed()
+}
+
+/// Restoring twice would take true line numbers for the short ones that R8 gave out.
+pub(super) fn is_restored<'a>(index: &Index, classes: impl IntoIterator<Item = &'a str>) -> bool {
+    let mut has_original = false;
+    for class in classes {
+        match index.remap_class(class) {
+            Some(original) if original != class => return false,
+            Some(_) => {}
+            None => has_original |= index.was_renamed(class) && !names::is_library_class(class),
+        }
+    }
+    has_original
+}
+
+fn chain(index: &Index, links: &mut [Exception]) {
     for link in links {
         if let Some(class) = index.remap_class(&link.class) {
             link.class = class.to_owned();
         }
-        link.message = link.message().map(|message| text::message(index, message));
+        link.message = link.message().map(|message| messages::restore(index, message));
         link.frames = frames(index, Some(&link.class), &link.frames);
         link.suppressed.iter_mut().for_each(|suppressed| chain(index, suppressed));
     }

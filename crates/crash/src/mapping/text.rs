@@ -1,14 +1,15 @@
 //! Restoring names in place.
 
-use super::stack::{Walk, are_alternatives};
-use super::{Index, Mapping};
+use super::index::Index;
+use super::messages;
+use super::stack::{self, Walk, are_alternatives};
+use crate::paste;
 use crate::read::WHOLE;
 use crate::syntax::frame::{self, Call};
 use crate::syntax::header::{self, Label};
 use crate::syntax::prefix;
-use crate::{message, paste};
 
-pub(super) fn retrace(mapping: &Mapping, text: &str) -> String {
+pub(super) fn retrace(index: &Index, text: &str) -> String {
     // A paste is small. A whole log has no damage to repair, and would take much memory.
     let repaired: Option<String> = (text.len() <= WHOLE)
         .then(|| paste::repair(text).iter().flat_map(|line| [line.as_ref(), "\n"]).collect());
@@ -17,15 +18,14 @@ pub(super) fn retrace(mapping: &Mapping, text: &str) -> String {
     let best = best.unwrap_or(text);
     if calls(best).next().is_none() {
         let crashes = crate::parse(text).unwrap_or_default();
-        let restored: Vec<_> = crashes.iter().map(|crash| mapping.retrace(crash)).collect();
+        let restored: Vec<_> = crashes.iter().map(|crash| stack::retrace(index, crash)).collect();
         if restored != crashes {
             return restored.iter().map(ToString::to_string).collect::<Vec<_>>().join("\n");
         }
     }
-    if mapping.is_restored(calls(best).map(|call| call.class)) {
+    if stack::is_restored(index, calls(best).map(|call| call.class)) {
         return text.to_owned();
     }
-    let index = &mapping.index;
     let mut walk = Walk::new(None);
     let mut result = String::with_capacity(text.len());
     let mut lines = best.split_inclusive('\n');
@@ -107,49 +107,6 @@ fn exception_line(index: &Index, line: &str, heads_frames: bool) -> Option<(Stri
         .or_else(|| header::anywhere(text))?;
     let start = header.class.as_ptr().addr() - line.as_ptr().addr();
     let class = index.remap_class(header.class).unwrap_or(header.class);
-    let rest = message(index, &line[start + header.class.len()..]);
+    let rest = messages::restore(index, &line[start + header.class.len()..]);
     Some((class.to_owned(), format!("{}{class}{rest}", &line[..start])))
-}
-
-/// Restores the classes, methods and fields that a message names.
-///
-/// `a` and `is` are classes in a large mapping, so a name without a package is restored only
-/// where the runtime's own wording shows it to be one.
-pub(super) fn message(index: &Index, text: &str) -> String {
-    const CAST: &str = " cannot be cast to ";
-    let (mut result, mut done) = (String::new(), 0);
-    for (start, token) in message::tokens(text) {
-        let (before, after) = (&text[..start], &text[start + token.len()..]);
-        let is_signature = text.starts_with("Attempt to ") || text.starts_with(": Attempt to ");
-        let in_signature = is_signature
-            && before.ends_with(['\'', '('])
-            && !after.starts_with(" on ")
-            && !after.starts_with(" in ");
-        let is_class = token.contains('.') && !matches!(token, "e.g" | "i.e" | "a.m" | "p.m")
-            || before.ends_with(CAST)
-            || after.starts_with(CAST) && (before.is_empty() || before.ends_with(": "))
-            || in_signature;
-        let member = || {
-            let (class, member) = token.rsplit_once('.')?;
-            let is_call = after.starts_with('(');
-            match index.remap_method(class, member).filter(|_| is_call) {
-                Some((class, method)) => Some(format!("{class}.{method}")),
-                None if is_call || is_signature || class.contains('.') => {
-                    let tables = index.tables(class)?;
-                    let field = tables.field(member).filter(|_| !is_call);
-                    Some(format!("{}.{}", index.remap_class(class)?, field.unwrap_or(member)))
-                }
-                None => None,
-            }
-        };
-        let class =
-            || index.remap_class(token).filter(|_| !after.starts_with('(')).map(str::to_owned);
-        let is_in_path = before.ends_with(['/', '@']) && !before.contains('{');
-        if let Some(restored) = (is_class && !is_in_path).then(|| class().or_else(member)).flatten()
-        {
-            result.extend([&text[done..start], &restored]);
-            done = start + token.len();
-        }
-    }
-    result + &text[done..]
 }

@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 
+use super::replace::replace;
 use super::{mail, styles};
 use crate::syntax::frame;
 
@@ -26,25 +27,6 @@ pub(super) fn strip(text: &str) -> Cow<'_, str> {
         }
     }
     text
-}
-
-/// Replaces at each `mark` what `read` recognises there, given as its length and its meaning.
-pub(super) fn replace<T: std::fmt::Display>(
-    text: &str,
-    mark: char,
-    read: impl Fn(&str) -> Option<(usize, T)>,
-) -> Option<String> {
-    use std::fmt::Write;
-    let (mut result, mut done) = (String::new(), 0);
-    for (at, _) in text.match_indices(mark) {
-        if let Some((length, meaning)) =
-            Some(at).filter(|at| *at >= done).and_then(|at| read(&text[at..]))
-        {
-            let _ = write!(result, "{}{meaning}", &text[done..at]);
-            done = at + length;
-        }
-    }
-    (done > 0).then(|| result + &text[done..])
 }
 
 /// A trace inside a JSON or source string. A message that merely holds a `\n` stays as it is.

@@ -1,6 +1,6 @@
 //! Links and emphasis, which chat windows and people add to frames and exception lines.
 
-use super::markup::replace;
+use super::replace::replace;
 use crate::syntax::{frame, header, prefix};
 
 const LONGEST_LINK: usize = 500;

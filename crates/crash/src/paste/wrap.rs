@@ -5,7 +5,6 @@
 
 use std::borrow::Cow;
 
-use super::Line;
 use crate::syntax::frame::{self, Location};
 use crate::syntax::{header, native, prefix};
 
@@ -217,4 +216,17 @@ fn is_label(text: &str, following: &str) -> bool {
         || text.ends_with("Caused") && following.starts_with("by")
         || text.ends_with("Process:") && crate::names::package_of(following).is_some()
         || tail.rfind("...").is_some_and(is_elision)
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Line<'a> {
+    /// As it stood when it was wrapped.
+    pub(super) raw: &'a str,
+    pub(super) text: &'a str,
+}
+
+impl Line<'_> {
+    pub(super) fn is_blank(&self) -> bool {
+        self.text.trim().is_empty()
+    }
 }

@@ -5,8 +5,8 @@ use std::io::{self, Cursor, Read};
 
 use reenact_files::Error::{Binary, Io, TooLarge};
 
-use super::bytes::{MAX_TEXT_BYTES, text};
 use super::found::Found;
+use super::stream::{self, MAX_TEXT_BYTES};
 use crate::{Crash, Error};
 
 /// A zip file's index is at its end, so it has to be held in memory.
@@ -32,7 +32,7 @@ pub(super) fn gzip(source: impl Read) -> Result<Vec<Crash>, Error> {
     // Members that hold nothing unpack to nothing, however many follow.
     let source = Counted { source: source.take(MAX_TEXT_BYTES), count: &packed, check: &check };
     let source = flate2::read::MultiGzDecoder::new(source);
-    let crashes = text(&mut Counted { source, count: &unpacked, check: &check });
+    let crashes = stream::crashes(&mut Counted { source, count: &unpacked, check: &check });
     check()?;
     crashes.map_err(|error| match error {
         Error::File(Io(error)) => Error::malformed("gzip file", error),
@@ -82,7 +82,7 @@ pub(super) fn zip(source: impl Read) -> Result<Vec<Crash>, Error> {
         let in_entry =
             |problem: &dyn std::fmt::Display| damaged(&format_args!("{name}: {problem}"));
         let mut entry = archive.by_index(index).map_err(|error| in_entry(&error))?.take(size + 1);
-        let crashes = text(&mut entry);
+        let crashes = stream::crashes(&mut entry);
         if entry.limit() == 0 {
             return Err(in_entry(&"it is longer than the archive says"));
         }

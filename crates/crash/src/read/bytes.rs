@@ -2,16 +2,10 @@
 
 use std::io::Read;
 
-use reenact_files::TextReader;
-
-use super::collector::Collector;
-use super::{WHOLE, archive, parse, sieve};
+use super::{archive, stream};
 use crate::{Crash, Error};
 
-/// The most text in one input, packed or plain.
-pub(super) const MAX_TEXT_BYTES: u64 = 4 << 30;
-
-/// Like [`parse`], for text in any encoding, plain or in a zip or gzip file.
+/// Like [`parse`](crate::parse), for text in any encoding, plain or in a zip or gzip file.
 ///
 /// Text is read as a stream, in bounded memory. The limits are:
 ///
@@ -30,21 +24,6 @@ pub fn read(mut source: impl Read) -> Result<Vec<Crash>, Error> {
     match magic[..] {
         [b'P', b'K', 3 | 5, 4 | 6] => archive::zip(source),
         [0x1f, 0x8b, ..] => archive::gzip(source),
-        _ => text(&mut source),
+        _ => stream::crashes(&mut source),
     }
-}
-
-pub(super) fn text(source: &mut dyn Read) -> Result<Vec<Crash>, Error> {
-    let mut head = Vec::new();
-    source.take(WHOLE as u64 + 1).read_to_end(&mut head)?;
-    if head.len() <= WHOLE {
-        return parse(&reenact_files::decode(&head)?);
-    }
-    let mut collector = Collector::default();
-    let mut source = head.as_slice().chain(source).take(MAX_TEXT_BYTES + 1);
-    sieve::passages(TextReader::new(&mut source)?, &mut collector)?;
-    if source.limit() == 0 {
-        return Err(reenact_files::Error::TooLarge { limit: MAX_TEXT_BYTES }.into());
-    }
-    collector.finish()
 }

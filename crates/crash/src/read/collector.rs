@@ -1,10 +1,11 @@
 //! Sorts interleaved lines by who wrote them, and gathers the crashes.
 
-use super::dump::{Dump, Dumps};
-use super::found::{Found, Origin};
+use super::dump::Dump;
+use super::shared::Shared;
+use super::writer::Writer;
 use super::{foreign, java};
 use crate::syntax::field::App;
-use crate::syntax::prefix::{self, Prefix};
+use crate::syntax::prefix;
 use crate::{Crash, Error, paste};
 
 /// How many writers may be in the middle of a trace at once.
@@ -18,27 +19,6 @@ pub(super) struct Collector {
     writer: Writer,
     shared: Shared,
     foreign: Option<&'static str>,
-}
-
-/// What the readers of all streams share.
-#[derive(Default)]
-pub(super) struct Shared {
-    pub(super) line: u64,
-    pub(super) app: App,
-    pub(super) dumps: Dumps,
-    pub(super) found: Found,
-    /// What was missing from something that was nearly a trace.
-    pub(super) lack: Option<Error>,
-}
-
-#[derive(Clone, Default)]
-pub(super) struct Writer {
-    pub(super) pid: Option<u32>,
-    tid: Option<u32>,
-    pub(super) tag: String,
-    pub(super) package: Option<String>,
-    pub(super) is_error: bool,
-    pub(super) stamp: String,
 }
 
 struct Stream {
@@ -160,35 +140,5 @@ impl Stream {
         if let Some(dump) = self.dump {
             dump.end(&mut shared.found);
         }
-    }
-}
-
-impl Writer {
-    fn set(&mut self, prefix: Prefix<'_>) {
-        // Studio can hide a tag that repeats.
-        if !prefix.tag.is_empty() || prefix.pid != self.pid {
-            prefix.tag.clone_into(&mut self.tag);
-        }
-        prefix.stamp.clone_into(&mut self.stamp);
-        (self.pid, self.tid, self.is_error) = (prefix.pid, prefix.tid, prefix.is_error);
-        self.package = prefix.package.map(Into::into);
-    }
-
-    fn is(&self, other: &Self) -> bool {
-        (self.pid, self.tid) == (other.pid, other.tid) && self.tag == other.tag
-    }
-
-    /// Whether the text is a bare report, as opposed to part of a log.
-    pub(super) fn is_unnamed(&self) -> bool {
-        self.pid.is_none() && self.tag.is_empty()
-    }
-
-    /// Whether this is where Android reports the exception that ends a process.
-    pub(super) fn is_runtime(&self) -> bool {
-        self.is_error && self.tag == "AndroidRuntime"
-    }
-
-    pub(super) fn origin(&self, line: u64) -> Origin {
-        Origin { line, pid: self.pid, tag: self.tag.clone() }
     }
 }

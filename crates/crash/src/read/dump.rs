@@ -1,7 +1,7 @@
 //! Tombstones and ANR dumps.
 
-use super::collector::Writer;
 use super::found::{Found, Origin};
+use super::writer::Writer;
 use crate::crash::note_unread;
 use crate::syntax::frame;
 use crate::syntax::native::{self, Thread, number_after};

@@ -3,8 +3,9 @@
 mod chain;
 
 use self::chain::Chain;
-use super::collector::{Shared, Writer};
 use super::heading::{self, After, Heading, Thrown};
+use super::shared::Shared;
+use super::writer::Writer;
 use crate::crash::note_unread;
 use crate::syntax::frame::{self, Call};
 use crate::syntax::header::{self, Header, Label};

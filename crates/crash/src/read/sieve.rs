@@ -6,6 +6,7 @@
 use std::io::Read;
 
 use memchr::memmem::Finder;
+use reenact_files::decode_part;
 
 use super::collector::Collector;
 use crate::Error;
@@ -30,7 +31,7 @@ pub(super) fn passages(mut source: impl Read, collector: &mut Collector) -> Resu
         }
         let is_gap = !has_sign && !follows_sign;
         if passage.len() > LONGEST_PASSAGE || is_gap && !passage.is_empty() {
-            collector.passage(&decode(&passage));
+            collector.passage(&decode_part(&passage));
             passage.clear();
             collector.check()?;
         }
@@ -39,13 +40,8 @@ pub(super) fn passages(mut source: impl Read, collector: &mut Collector) -> Resu
         }
         follows_sign = has_sign;
     }
-    collector.passage(&decode(&passage));
+    collector.passage(&decode_part(&passage));
     Ok(())
-}
-
-/// A stretch of junk in a long log is no reason to refuse it.
-fn decode(bytes: &[u8]) -> std::borrow::Cow<'_, str> {
-    reenact_files::decode(bytes).unwrap_or_else(|_| String::from_utf8_lossy(bytes))
 }
 
 /// Fills `slice` with whole lines, and leaves the start of the next one in `rest`.

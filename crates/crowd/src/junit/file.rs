@@ -52,6 +52,7 @@ impl JavaFile {
         if bytes.len() as u64 > Self::MAX_BYTES {
             return Err(reenact_files::Error::TooLarge { limit: Self::MAX_BYTES }.into());
         }
+        // A patch must match the file byte for byte, so the text has to give its bytes back.
         let decoded = reenact_files::decode(bytes)?;
         let (text, encoding) = match std::str::from_utf8(bytes) {
             _ if bytes.contains(&0) && !decoded.contains('\0') => (decoded, Encoding::Utf16),

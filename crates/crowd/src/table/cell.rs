@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 use std::io::{self, Write};
 
+use csv::{QuoteStyle, WriterBuilder};
 use unicode_normalization::UnicodeNormalization;
 
 /// A cell's text, without stray spaces and without the guard that [`write_row`] adds.
@@ -14,14 +15,10 @@ pub(super) fn clean(cell: &[u8]) -> Cow<'_, str> {
         let text = if cell.starts_with('"') { text } else { unquoted().unwrap_or(text) };
         text.strip_prefix('\'').filter(|rest| is_formula(rest)).unwrap_or(text)
     }
-    match std::str::from_utf8(cell) {
-        Ok(text) if text.is_ascii() => Cow::Borrowed(tidy(text)),
-        valid => {
-            let legacy = valid.is_err().then(|| reenact_files::decode(cell).ok()).flatten();
-            let text = legacy.unwrap_or_else(|| String::from_utf8_lossy(cell));
-            // Text copied from a web page has no-break spaces.
-            Cow::Owned(tidy(&text).replace(['\u{a0}', '\u{202f}'], " "))
-        }
+    match reenact_files::decode_part(cell) {
+        Cow::Borrowed(text) if text.is_ascii() => Cow::Borrowed(tidy(text)),
+        // Text copied from a web page has no-break spaces.
+        text => Cow::Owned(tidy(&text).replace(['\u{a0}', '\u{202f}'], " ")),
     }
 }
 
@@ -58,15 +55,13 @@ fn is_formula(text: &str) -> bool {
 
 /// Writes a row in which no cell is a live formula.
 pub(crate) fn write_row(out: &mut dyn Write, cells: &[&str]) -> io::Result<()> {
-    for (index, cell) in cells.iter().enumerate() {
-        let comma = if index == 0 { "" } else { "," };
-        let guard = if is_formula(cell) { "'" } else { "" };
-        // Other delimiters are quoted too, since a spreadsheet may split at them.
-        if cell.contains([',', ';', '\t', '|', '"', '\n', '\r']) {
-            write!(out, "{comma}\"{guard}{}\"", cell.replace('"', "\"\""))?;
-        } else {
-            write!(out, "{comma}{guard}{cell}")?;
-        }
-    }
-    out.write_all(b"\n")
+    // A spreadsheet may split at other delimiters than the comma.
+    let has_delimiter = cells.iter().any(|cell| cell.contains([';', '\t', '|']));
+    let style = if has_delimiter { QuoteStyle::Always } else { QuoteStyle::Necessary };
+    let mut row =
+        WriterBuilder::new().quote_style(style).buffer_capacity(256).from_writer(Vec::new());
+    let guarded =
+        |cell: &&str| if is_formula(cell) { format!("'{cell}") } else { cell.to_string() };
+    row.write_record(cells.iter().map(guarded))?;
+    out.write_all(&row.into_inner().map_err(csv::IntoInnerError::into_error)?)
 }

@@ -333,7 +333,9 @@ impl Device for AdbDevice {
             | Capability::DoubleTap
             | Capability::Pick
             | Capability::Relaunch
-            | Capability::PutFile => true,
+            | Capability::PutFile
+            | Capability::Trace => true,
+            Capability::FreeTrace => false,
         }
     }
 

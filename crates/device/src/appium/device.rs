@@ -274,6 +274,7 @@ impl Device for AppiumDevice {
             | Capability::Pick
             | Capability::Relaunch
             | Capability::PutFile => true,
+            Capability::Trace | Capability::FreeTrace => false,
         }
     }
 

@@ -4,6 +4,7 @@ mod leads;
 mod outside;
 mod settling;
 mod tracing;
+mod walking;
 
 use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
@@ -29,6 +30,8 @@ pub(super) struct Crew<'a> {
     pub(super) deadline: Option<Instant>,
     pub(super) observer: &'a dyn Observer,
     pub(super) state: Mutex<&'a mut State>,
+    /// Locked only while the state is.
+    pub(super) strategy: Mutex<&'a mut dyn Strategy>,
     pub(super) news: Condvar,
 }
 
@@ -50,6 +53,10 @@ impl From<reenact_replay::Error> for Stop {
 impl<'a> Crew<'a> {
     fn lock(&self) -> Locked<'a, '_> {
         self.state.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn strategy(&self) -> MutexGuard<'_, &'a mut dyn Strategy> {
+        self.strategy.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     fn end(&self, state: &mut State, ending: Ending) -> Stop {
@@ -99,6 +106,7 @@ pub(super) struct Worker<'a, 'b> {
     is_traced: bool,
     /// The crash's methods that the last step ran.
     ran: Vec<Method>,
+    ran_new_method: bool,
 }
 
 impl<'a, 'b> Worker<'a, 'b> {
@@ -118,6 +126,7 @@ impl<'a, 'b> Worker<'a, 'b> {
             lead: None,
             is_traced: false,
             ran: Vec::new(),
+            ran_new_method: false,
         }
     }
 
@@ -135,7 +144,7 @@ impl<'a, 'b> Worker<'a, 'b> {
                 state.failure = Some(error.to_string());
                 state.working -= 1;
                 state.resting.clear();
-                state.strategy.forget_device(self.device);
+                self.crew.strategy().forget_device(self.device);
             }
             Stop::Failed(error) => drop(state.ending.get_or_insert(Err(error.into()))),
         }
@@ -174,7 +183,7 @@ impl<'a, 'b> Worker<'a, 'b> {
             restart_cost: self.session.restart_cost(),
             random: &mut state.random,
         };
-        let choice = state.strategy.choose(&mut turn);
+        let choice = crew.strategy().choose(&mut turn);
         (self.fresh_start, self.false_starts) = (false, 0);
         let step = match choice {
             Choice::Act(step) if self.refusals < MOST_REFUSALS => step,
@@ -199,6 +208,7 @@ impl<'a, 'b> Worker<'a, 'b> {
         let (crew, device, goal) = (self.crew, self.device, self.crew.goal);
         let (before, is_first) = (self.snapshot.clone(), self.run.entries().len() == 1);
         self.ran.clear();
+        self.ran_new_method = false;
         let touches = matches!(step.action(), Action::Tap | Action::LongPress | Action::DoubleTap);
         let allowed = |step: &Step| {
             let under = step.point().and_then(|point| before.screen.receiver(step.action(), point));
@@ -221,9 +231,10 @@ impl<'a, 'b> Worker<'a, 'b> {
             after: &self.snapshot,
             effect,
             ran: &self.ran,
+            ran_new_method: self.ran_new_method,
             is_first,
         };
-        tell(&mut *state.strategy, &transition);
+        tell(&mut **crew.strategy(), &transition);
         state.resting.clear();
         crew.news.notify_all();
         crew.observer.progress(Progress::Searched {

@@ -152,7 +152,7 @@ impl Lines {
 
 /// Without what terminals and web pages add: colours, odd spaces and byte order marks.
 fn tidy(text: &[u8]) -> String {
-    let text = reenact_files::decode(text).unwrap_or_else(|_| String::from_utf8_lossy(text));
+    let text = reenact_files::decode_part(text);
     let mut in_escape = false;
     let visible = text.chars().filter(|&c| {
         let hidden = in_escape || matches!(c, '\x1b' | '\0' | '\x1a' | '\u{feff}' | '\u{200b}');

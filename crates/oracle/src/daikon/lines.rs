@@ -86,8 +86,7 @@ impl<R: BufRead> Lines<R> {
 
 /// A name or a value in whatever encoding the stream let through.
 pub(super) fn text(bytes: &[u8]) -> String {
-    let legacy = std::str::from_utf8(bytes).is_err().then(|| reenact_files::decode(bytes).ok());
-    legacy.flatten().unwrap_or_else(|| String::from_utf8_lossy(bytes)).into_owned()
+    reenact_files::decode_part(bytes).into_owned()
 }
 
 /// The start of a stranger's text, for a message.

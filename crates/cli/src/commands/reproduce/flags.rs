@@ -126,14 +126,10 @@ impl SearchFlags {
             .with_budget(budget)
             .with_seed(self.seed)
             .with_replays(self.replays);
-        let is_demo = sessions[0].device().name() == "sim:demo";
-        let is_simulated = sessions[0].device().name().starts_with("sim:");
-        let traces = match self.trace_methods {
-            // On a phone it slows each step, and a recorded app has no methods.
-            When::Auto => is_demo || self.library.is_some() && !is_simulated,
-            when => when == When::Always,
+        let reproducer = match self.trace_methods {
+            When::Always => reproducer.with_method_traces(),
+            When::Auto | When::Never => reproducer,
         };
-        let reproducer = if traces { reproducer.with_method_traces() } else { reproducer };
         let pipeline = Pipeline::new(reproducer, sessions).with_candidates(self.candidates);
         let mut pipeline = pipeline.with_scorer(scorer);
         if let Some(apk) = apk {
@@ -149,6 +145,9 @@ impl SearchFlags {
             ),
             error => error.into(),
         })?;
+        if self.trace_methods == When::Auto {
+            pipeline = pipeline.with_traces_where_useful();
+        }
         let report = told.into_report(&model, pipeline.sessions()[0].secrets(), output);
         pipeline.set_report(report);
         Ok(Work { pipeline, folder, model })

@@ -1,10 +1,9 @@
 //! Reproducing a folder of reports.
 
-use std::collections::BTreeMap;
 use std::path::Path;
 
 use anyhow::{Context, ensure};
-use reenact::crash::{Bucket, Triage};
+use reenact::crash::Triage;
 use reenact::replay::{Conclusion, Tally};
 use reenact::{Batch, Summary};
 
@@ -19,27 +18,24 @@ pub(super) fn run(reports: &Path, flags: &SearchFlags, output: &Output) -> anyho
     let equipment = flags.equipment()?;
     let mapping = equipment.mapping.as_deref();
     let triage = Triage::load(&[reports], mapping);
-    let mut batch = Batch::new();
+    let mut batch = Batch::of(&triage);
     for unreadable in triage.unreadable() {
-        let file = unreadable.file().display().to_string();
-        output.warn(format_args!("{file}: {}", unreadable.reason()));
-        batch.pass_over(file, unreadable.reason().to_string());
+        output.warn(format_args!("{}: {}", unreadable.file().display(), unreadable.reason()));
     }
-    triage.buckets().iter().for_each(|bucket| batch.add(bucket));
     for file in triage.files_with_more() {
         output.warn(format_args!(
             "{} holds other crashes too; only its first is taken",
             file.display()
         ));
     }
-    let typical = of_commonest_app(triage.buckets());
-    let typical =
-        typical.with_context(|| format!("{} holds no crash report", reports.display()))?;
+    let typical = batch
+        .typical_crash()
+        .with_context(|| format!("{} holds no crash report", reports.display()))?;
     if triage.buckets().iter().any(|bucket| bucket.crash().looks_obfuscated()) {
         output.warn("some traces look obfuscated; the right --mapping would let their names guide the search");
     }
 
-    let mut work = flags.open(typical.crash().clone(), Told::default(), equipment, output)?;
+    let mut work = flags.open(typical.clone(), Told::default(), equipment, output)?;
     let device = work.pipeline.sessions()[0].device();
     let (build, settings) = flags.stamps(device);
     batch.set_conditions(build, settings);
@@ -82,18 +78,6 @@ pub(super) fn run(reports: &Path, flags: &SearchFlags, output: &Output) -> anyho
         )
     })?;
     Ok(summaries.iter().map(answer).max_by_key(|answer| *answer as u8).unwrap_or(Answer::No))
-}
-
-/// The largest bucket of the app that most reports name.
-fn of_commonest_app(buckets: &[Bucket]) -> Option<&Bucket> {
-    let mut reports: BTreeMap<&str, usize> = BTreeMap::new();
-    for bucket in buckets {
-        if let Some(package) = bucket.crash().package() {
-            *reports.entry(package).or_default() += bucket.files().len();
-        }
-    }
-    let commonest = reports.into_iter().max_by_key(|(_, count)| *count).map(|(package, _)| package);
-    buckets.iter().find(|bucket| bucket.crash().package() == commonest)
 }
 
 fn line(summary: &Summary) -> String {

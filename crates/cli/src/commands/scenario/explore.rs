@@ -4,11 +4,12 @@ use std::time::Duration;
 
 use reenact::Survey;
 use reenact::explore::Budget;
-use reenact::replay::Miss;
+use reenact::replay::{Miss, Session};
 use serde_json::json;
 
 use super::LibraryFlag;
 use super::capture::AppFlags;
+use crate::equipment::Equipment;
 use crate::exit::Answer;
 use crate::interrupt;
 use crate::output::Output;
@@ -38,17 +39,16 @@ impl Flags {
         interrupt::catch();
         let devices = self.app.devices.open(None, output)?;
         let mut sessions: Vec<_> = devices.into_iter().map(|it| equipment.session(it)).collect();
-        let code = self.app.devices.read_code(sessions[0].device(), &equipment);
-        let code = code.inspect_err(|error| {
-            output.warn(format_args!("the app's methods are not counted: {error}"))
-        });
-        let all = code.ok().flatten().map(|apk| apk.own_methods()).filter(|&all| all > 0);
         let budget = Budget::default().with_time(self.timeout).with_actions(self.max_actions);
-        let survey =
-            Survey::new().with_config(equipment.config).with_budget(budget).with_seed(self.seed);
+        let survey = Survey::new()
+            .with_config(equipment.config.clone())
+            .with_budget(budget)
+            .with_seed(self.seed);
         let folder = &self.library.library;
         let surveyed =
             survey.run(folder, &mut sessions, &Spinner::start("Launching the app", output));
+        let all =
+            surveyed.is_ok().then(|| self.own_methods(&sessions[0], &equipment, output)).flatten();
         sessions.into_iter().filter_map(|it| it.close().err()).for_each(|error| output.warn(error));
         let reenact::Surveyed { added, untraced, methods, cost, ending, .. } = surveyed?;
         // A library may hold scenarios of another version, with methods that this one lacks.
@@ -77,5 +77,20 @@ impl Flags {
             Miss::Interrupted => Answer::No,
             _ => Answer::Yes,
         })
+    }
+
+    fn own_methods(
+        &self,
+        session: &Session,
+        equipment: &Equipment,
+        output: &Output,
+    ) -> Option<usize> {
+        match self.app.devices.read_code(session.device(), equipment) {
+            Ok(apk) => apk.map(|apk| apk.own_methods()).filter(|&all| all > 0),
+            Err(error) => {
+                output.warn(format_args!("the app's methods are not counted: {error}"));
+                None
+            }
+        }
     }
 }

@@ -31,20 +31,17 @@ impl Flags {
         let (equipment, mut library) = (self.app.equipment()?, self.library.open_existing(output)?);
         let named = self.names.iter().map(|start| full_name(&library, start));
         let mut names = named.collect::<anyhow::Result<Vec<_>>>()?;
-        let mendable = library.damaged().iter().map(|damage| damage.name.clone());
-        let mendable: Vec<_> =
-            mendable.filter(|name| library.load_untraced(name).is_ok()).collect();
         let known = library.entries().iter().map(|entry| entry.name());
-        let first = names.iter().chain(&mendable).map(String::as_str).chain(known).next();
+        let first = names.iter().map(String::as_str).chain(library.mendable()).chain(known).next();
         let first = library.load_untraced(first.context("the library has no scenario")?)?;
         interrupt::catch();
         let device = self.app.devices.open(Some(first.script().package()), output)?.swap_remove(0);
-        if names.is_empty() {
-            let app = device.app();
+        let app = device.app();
+        if self.all {
             let own = library.entries().iter().filter(|entry| entry.package() == app.package());
-            let due =
-                own.filter(|it| self.all || it.methods() == 0 || it.app_version() != app.version());
-            names.extend(due.map(|entry| entry.name().to_owned()).chain(mendable));
+            names.extend(own.map(|entry| entry.name()).chain(library.mendable()).map(String::from));
+        } else if names.is_empty() {
+            names = library.stale(app.package(), app.version());
         }
         let mut session = equipment.session(device);
         let spinner = Spinner::start("Launching the app", output);

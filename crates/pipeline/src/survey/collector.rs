@@ -53,8 +53,6 @@ impl<'a> Collector<'a> {
             Aim::Methods(_) => {
                 self.ways(run).into_iter().filter(|it| it.len() <= most_steps).collect()
             }
-            // It was cut to its fewest steps in its first turn, and did not come again.
-            Aim::Crash(_) if most_steps > super::SHORT => return Ok(()),
             Aim::Crash(crash) => {
                 let mut minimiser = Minimiser::for_crash(run, crash).with_guide(self.graph);
                 minimiser.run(session, observer)?;

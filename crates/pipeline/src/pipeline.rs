@@ -7,6 +7,7 @@ mod leads;
 use std::path::Path;
 
 use reenact_crash::Crash;
+use reenact_device::Capability;
 use reenact_explore::Reproducer;
 use reenact_replay::{Miss, Observer, Outcome, Progress, Script, Session};
 use reenact_scenario::{CallPath, Candidate, Library, Scenario, Scorer, Stack};
@@ -25,14 +26,14 @@ const RANKED_FOR_EACH: usize = 4;
 /// session lacks is taken from its [variable](reenact_replay::Secrets::variable).
 ///
 /// ```
-/// use reenact::Pipeline;
-/// use reenact::explore::Reproducer;
-/// use reenact::replay::Session;
+/// use reenact_pipeline::Pipeline;
+/// use reenact_explore::Reproducer;
+/// use reenact_replay::Session;
 ///
-/// # let text = reenact::sim::demo::crashes()[0].trace();
+/// # let text = reenact_sim::demo::crashes()[0].trace();
 /// # let folder = tempfile::tempdir()?;
-/// let crash = reenact::crash::parse(text)?.remove(0);
-/// let session = Session::new(reenact::connect::open("sim:demo")?);
+/// let crash = reenact_crash::parse(text)?.remove(0);
+/// let session = Session::new(reenact_sim::demo::Demo::new());
 /// let mut pipeline = Pipeline::new(Reproducer::new(crash), vec![session]).with_library(&folder)?;
 /// let (first, second) = (pipeline.run(&())?, pipeline.run(&())?);
 /// assert!(first.lead.is_none() && second.lead.is_some());
@@ -72,6 +73,17 @@ impl Pipeline {
         let (library, graphs) = (Library::open(folder.as_ref())?, Graphs::new(folder.as_ref()));
         self.reproducer = self.reproducer.with_graph(graphs.load(package(&self.sessions)?)?);
         Ok(Self { library: Some((library, graphs)), ..self })
+    }
+
+    /// Has the search [trace methods](Reproducer::with_method_traces) where that pays: on a device
+    /// that it does not slow, and on any other if a [library](Self::with_library) has been set.
+    #[must_use]
+    pub fn with_traces_where_useful(mut self) -> Self {
+        let can = |what| self.sessions.first().is_some_and(|it| it.device().supports(what));
+        if can(Capability::FreeTrace) || self.library.is_some() && can(Capability::Trace) {
+            self.reproducer = self.reproducer.with_method_traces();
+        }
+        self
     }
 
     /// Sets what ranks the library's scenarios.
@@ -194,7 +206,12 @@ impl Pipeline {
         let with_secrets = |session| scripts.clone().fold(session, Session::with_secrets_of);
         self.sessions = self.sessions.drain(..).map(with_secrets).collect();
         let has_set_up = !self.sessions[0].set_up().is_empty();
-        self.reproducer.set_leads(leads::choose(&ranking.candidates, self.candidates, has_set_up));
+        self.reproducer.set_leads(leads::choose(
+            &stack,
+            &ranking.candidates,
+            self.candidates,
+            has_set_up,
+        ));
         let mut outcome = self.reproducer.run(&mut self.sessions, observer)?;
 
         if let Err(error) = graphs.save(&outcome.package, self.reproducer.graph()) {

@@ -88,7 +88,7 @@ impl Checked {
         Self { status: Status::Unplayable, ..Self::not_played(why) }
     }
 
-    pub(super) fn add(&mut self, script: &Script, oracle: Option<&Oracle>, replay: Replay) {
+    pub(crate) fn add(&mut self, script: &Script, oracle: Option<&Oracle>, replay: Replay) {
         let (run, verdict) = (replay.run(), replay.verdict());
         let judged = oracle.map(|oracle| oracle.check(run));
         let violation = judged.as_ref().and_then(|it| it.violations().first());

@@ -1,6 +1,7 @@
 //! Filling a library by exploring.
 
 mod collector;
+mod strategy;
 
 use std::cmp::Reverse;
 use std::path::Path;
@@ -10,6 +11,7 @@ use reenact_replay::{Miss, Observer, Progress, Session};
 use reenact_scenario::Library;
 
 use self::collector::{Aim, Collector};
+use self::strategy::TakingTurns;
 use crate::{Error, Graphs};
 
 /// The odds of turning, leaving or ending the app on a page, against a tap. These run code that no
@@ -22,15 +24,15 @@ const ODD_VALUES: [(&str, f64); 3] = [("", 0.4), ("9223372036854775808", 0.4), (
 
 /// Explores an app with no crash in mind, and keeps a short scenario for whatever runs a method that
 /// the library has not seen, or crashes. It also turns and leaves each page, and sends each form
-/// with odd values.
+/// with odd values. When that finds nothing new for a while, it wanders.
 ///
 /// ```
-/// use reenact::Survey;
-/// use reenact::explore::Budget;
-/// use reenact::replay::Session;
+/// use reenact_pipeline::Survey;
+/// use reenact_explore::Budget;
+/// use reenact_replay::Session;
 ///
 /// # let folder = tempfile::tempdir()?;
-/// let mut sessions = [Session::new(reenact::connect::open("sim:demo")?)];
+/// let mut sessions = [Session::new(reenact_sim::demo::Demo::new())];
 /// let survey = Survey::new().with_budget(Budget::default().with_actions(30));
 /// assert!(survey.run(&folder, &mut sessions, &())?.added.len() > 3);
 /// # Ok::<(), Box<dyn std::error::Error>>(())
@@ -104,11 +106,12 @@ impl Survey {
         let package = first.device().app().package().to_owned();
         let goal = Goal::coverage(first.device(), self.config.clone());
         let planner = Planner::new().with_weights(Weights::default().with("event", EVENT)?);
-        let mut search = Search::new(goal.with_hints(odd_values()), Box::new(planner))
-            .with_graph(graphs.load(&package)?)
-            .with_budget(self.budget)
-            .with_seed(self.seed)
-            .with_method_traces();
+        let mut search =
+            Search::new(goal.with_hints(odd_values()), Box::new(TakingTurns::new(planner)))
+                .with_graph(graphs.load(&package)?)
+                .with_budget(self.budget)
+                .with_seed(self.seed)
+                .with_method_traces();
         let mut ending = match search.run(sessions, observer)? {
             Ending::Miss(miss) => miss,
             _ => Miss::Exhausted,
@@ -127,8 +130,10 @@ impl Survey {
         let mut usable = sessions.iter_mut().enumerate().filter(|it| !search.is_lost(it.0));
         let mut usable = usable.next().map(|(_, session)| session);
         // One long scenario would run the methods of many short ones, so those have the first turn.
-        let with_limit = |most_steps| finds.iter().map(move |find| (find, most_steps));
-        let mut turns = [SHORT, usize::MAX].into_iter().flat_map(with_limit).peekable();
+        // A crash is cut to its fewest steps, and needs no second.
+        let short = finds.iter().map(|find| (find, SHORT));
+        let long = finds.iter().filter(|(aim, _)| matches!(aim, Aim::Methods(_)));
+        let mut turns = short.chain(long.map(|find| (find, usize::MAX))).peekable();
         while let Some((&((aim, run), most_steps), session)) = turns.peek().zip(usable.as_mut()) {
             match collector.capture(aim, run, most_steps, session, observer) {
                 Ok(()) => {}

@@ -7,7 +7,7 @@ use reenact_replay::{Error, Observer, Session};
 use reenact_report::violations::Violations;
 use reenact_ui::Run;
 
-use super::{Crashed, Finding};
+use crate::{Crashed, Finding};
 
 /// Judges runs as they are made, and keeps one [`Finding`] for each invariant that they break,
 /// or each label that has changed.

@@ -15,9 +15,9 @@ const MAX_PROSE_BYTES: u64 = 4 << 20;
 /// An issue, a crash reporter's event or a log, as a whole.
 ///
 /// ```
-/// use reenact::explore::Reproducer;
-/// use reenact::replay::{Conclusion, Session};
-/// use reenact::{BugReport, Pipeline};
+/// use reenact_explore::Reproducer;
+/// use reenact_replay::{Conclusion, Session};
+/// use reenact_pipeline::{BugReport, Pipeline};
 ///
 /// let report = BugReport::read("Steps to reproduce:
 /// 1. Go to the account page
@@ -25,7 +25,7 @@ const MAX_PROSE_BYTES: u64 = 4 << 20;
 /// 3. Type \"split-the-bill\" into Password
 /// 4. Tap Sign in, then tap Sync now".as_bytes())?;
 ///
-/// let session = Session::new(reenact::connect::open("sim:demo")?);
+/// let session = Session::new(reenact_sim::demo::Demo::new());
 /// let mut pipeline = Pipeline::new(Reproducer::new(report.crashes[0].clone()), vec![session]);
 /// pipeline.set_report(report);
 /// let outcome = pipeline.run(&())?;

@@ -4,7 +4,7 @@ use reenact_oracle::{Oracle, Violation};
 use reenact_replay::{Error, Minimiser, Observer, Replay, Script, Session};
 use reenact_ui::Run;
 
-pub(super) const REPLAYS: u32 = 3;
+pub(crate) const REPLAYS: u32 = 3;
 
 /// A violation, with the fewest steps that were found to show it.
 #[derive(Clone, Debug)]
@@ -59,7 +59,7 @@ impl Finding {
     }
 
     /// Puts the invariant into the script, so that a replay can tell whether it is still broken.
-    pub(super) fn carry(&mut self, oracle: &Oracle) {
+    pub(crate) fn carry(&mut self, oracle: &Oracle) {
         let invariant = self.violation.invariant();
         // With no oracle in it, the script is refused, and is never called fixed.
         let alone = oracle.only(invariant.id()).to_json().unwrap_or_default();

@@ -4,21 +4,21 @@ use reenact_crash::Crash;
 use reenact_replay::{Error, Minimiser, Observer, Script, Session, Tally};
 use reenact_ui::Run;
 
-use super::finding::REPLAYS;
+use crate::finding::REPLAYS;
 
 /// A crash that ended one walk or more.
 #[derive(Clone, Debug)]
 pub struct Crashed {
     crash: Crash,
     script: Script,
-    pub(super) runs: Vec<String>,
+    pub(crate) runs: Vec<String>,
     /// The first of those walks, with the step that crashed.
     lead_up: Run,
     replays: Tally,
 }
 
 impl Crashed {
-    pub(super) fn new(crash: &Crash, name: &str, run: &Run, session: &Session) -> Self {
+    pub(crate) fn new(crash: &Crash, name: &str, run: &Run, session: &Session) -> Self {
         let mut lead_up = run.clone();
         if let Some(step) = session.crashing_step() {
             lead_up.push(Some(step.clone()), session.screen().clone());
@@ -34,7 +34,7 @@ impl Crashed {
     }
 
     /// After an error it holds the best that is known.
-    pub(super) fn minimise(
+    pub(crate) fn minimise(
         &mut self,
         session: &mut Session,
         observer: &dyn Observer,

@@ -1,14 +1,14 @@
 //! Have people review an oracle's invariants.
 //!
 //! A learned invariant records what the app did, bugs included. A [`TaskMaker`] turns an invariant
-//! or a violation into a task for [`crowd::review`](crate::crowd::review), and [`apply`] writes the
+//! or a violation into a task for [`crowd::review`](reenact_crowd::review), and [`apply`] writes the
 //! decisions back. Tasks have pictures of their screens where the `report` feature is on.
 //!
 //! ```
-//! use reenact::crowd::review::{Batch, Choice, Grading, Responses};
-//! use reenact::oracle::{Learner, Status};
-//! use reenact::review::{TaskMaker, apply};
-//! use reenact::ui::{Rect, Run, Screen, View};
+//! use reenact_crowd::review::{Batch, Choice, Grading, Responses};
+//! use reenact_oracle::{Learner, Status};
+//! use reenact_review::{TaskMaker, apply};
+//! use reenact_ui::{Rect, Run, Screen, View};
 //!
 //! let title = View::new("android.widget.TextView", Rect::new(0, 0, 500, 90));
 //! let mut run = Run::new();
@@ -30,9 +30,9 @@
 
 use std::collections::BTreeMap;
 
-use crate::crowd::review::{Choice, Decision, Decisions, Kind, Skipped, Task};
-use crate::oracle::{Invariant, Judgement, Oracle, Scene, Source, Status, Violation};
-use crate::ui::Run;
+use reenact_crowd::review::{Choice, Decision, Decisions, Kind, Skipped, Task};
+use reenact_oracle::{Invariant, Judgement, Oracle, Scene, Source, Status, Violation};
+use reenact_ui::Run;
 
 /// Makes tasks from one oracle. A task has its invariant's id, so a batch takes one for each.
 #[derive(Debug)]
@@ -144,12 +144,12 @@ impl<'a> TaskMaker<'a> {
 
 #[cfg(feature = "report")]
 fn with_scene(task: Task, place: &str, scene: &Scene) -> Task {
-    use crate::crowd::review::Picture;
-    use crate::oracle::Marked;
+    use reenact_crowd::review::Picture;
+    use reenact_oracle::Marked;
 
     let draw = |caption: String, marked: &Marked| {
         let widgets = marked.widgets().iter().filter_map(|&index| marked.screen().widget(index));
-        let plain = crate::report::Picture::new(marked.screen());
+        let plain = reenact_report::Picture::new(marked.screen());
         let picture = widgets.fold(plain, |picture, widget| picture.with_mark(widget.bounds()));
         Picture::svg(caption, &picture.to_svg())
     };

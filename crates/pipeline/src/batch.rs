@@ -1,9 +1,10 @@
 //! Many crashes of one app, in one go.
 
+use std::collections::BTreeMap;
 use std::fs::File;
 use std::path::PathBuf;
 
-use reenact_crash::{Bucket, Crash};
+use reenact_crash::{Bucket, Crash, Triage};
 use reenact_files::Format;
 use reenact_replay::{Miss, Observer};
 use reenact_report::{Index, IndexEntry};
@@ -58,6 +59,31 @@ impl Batch {
     /// A batch with no crash yet.
     pub fn new() -> Self {
         Self::default()
+    }
+
+    /// One crash for each bucket. The files that could not be read are named on the index page.
+    pub fn of(triage: &Triage) -> Self {
+        let mut batch = Self::new();
+        for unreadable in triage.unreadable() {
+            batch.pass_over(
+                unreadable.file().display().to_string(),
+                unreadable.reason().to_string(),
+            );
+        }
+        triage.buckets().iter().for_each(|bucket| batch.add(bucket));
+        batch
+    }
+
+    /// The first crash of the app that most reports name. It tells which app to open.
+    pub fn typical_crash(&self) -> Option<&Crash> {
+        let mut reports: BTreeMap<&str, usize> = BTreeMap::new();
+        for entry in &self.entries {
+            if let Some(package) = entry.crash.package() {
+                *reports.entry(package).or_default() += entry.files.len();
+            }
+        }
+        let commonest = reports.into_iter().max_by_key(|(_, count)| *count).map(|(app, _)| app);
+        self.entries.iter().map(|entry| &entry.crash).find(|crash| crash.package() == commonest)
     }
 
     /// Adds the crash that stands for a bucket. The report of it that tells most guides its search.
@@ -157,11 +183,10 @@ impl Batch {
             }
             row
         });
-        let index = Index::new(rows.collect());
-        let index = self
-            .passed_over
-            .iter()
-            .fold(index, |index, (file, why)| index.with_passed_over(file, why));
+        let mut index = Index::new(rows.collect());
+        for (file, why) in &self.passed_over {
+            index = index.with_passed_over(file, why);
+        }
         reenact_files::write(folder.path().join(PAGE), index.to_html())?;
         Ok(reenact_files::write(folder.path().join(JUNIT), index.to_junit())?)
     }
