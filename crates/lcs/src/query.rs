@@ -6,7 +6,7 @@ use rayon::prelude::*;
 
 use crate::column::Column;
 use crate::long::Long;
-use crate::short::{OneWord, TwoWords};
+use crate::short::{HalfWord, OneWord, TwoWords};
 use crate::{Kernel, Match};
 
 /// A sequence prepared for comparison with many traces.
@@ -22,6 +22,7 @@ pub struct Query {
 
 #[derive(Clone)]
 enum Engine {
+    HalfWord(Box<HalfWord>),
     OneWord(Box<OneWord>),
     TwoWords(Box<TwoWords>),
     Long(Box<Long>),
@@ -35,7 +36,9 @@ impl Query {
 
     /// Prepares `symbols` for one kernel.
     pub fn with_kernel(symbols: &[u32], kernel: Kernel) -> Self {
-        let engine = if symbols.len() <= OneWord::MAX_LEN {
+        let engine = if symbols.len() <= HalfWord::MAX_LEN {
+            Engine::HalfWord(HalfWord::new(symbols))
+        } else if symbols.len() <= OneWord::MAX_LEN {
             Engine::OneWord(OneWord::new(symbols))
         } else if symbols.len() <= TwoWords::MAX_LEN {
             Engine::TwoWords(TwoWords::new(symbols))
@@ -53,6 +56,7 @@ impl Query {
     /// The length of a longest common subsequence with `trace`.
     pub fn length(&mut self, trace: &[u32]) -> usize {
         match &mut self.engine {
+            Engine::HalfWord(short) => short.column(self.kernel, trace).length(),
             Engine::OneWord(short) => short.column(self.kernel, trace).length(),
             Engine::TwoWords(short) => short.column(self.kernel, trace).length(),
             Engine::Long(long) => {
@@ -68,6 +72,7 @@ impl Query {
     /// length. Between two long sequences, that is far slower than [`length`](Self::length).
     pub fn find(&mut self, trace: &[u32]) -> Match {
         match &mut self.engine {
+            Engine::HalfWord(short) => short.find(self.kernel, trace),
             Engine::OneWord(short) => short.find(self.kernel, trace),
             Engine::TwoWords(short) => short.find(self.kernel, trace),
             Engine::Long(long) => long.find(trace),
@@ -107,6 +112,7 @@ impl Query {
     /// The LCS length of `trace` with each prefix of the query, from the empty one up.
     pub(crate) fn prefix_lengths(&mut self, trace: &[u32]) -> Vec<usize> {
         let words: Vec<u64> = match &mut self.engine {
+            Engine::HalfWord(short) => vec![short.column(self.kernel, trace).into()],
             Engine::OneWord(short) => vec![short.column(self.kernel, trace)],
             Engine::TwoWords(short) => {
                 let column = short.column(self.kernel, trace);

@@ -7,28 +7,33 @@ use crate::filter::{BLOCK, Filter, idle_calls};
 use crate::wavefront::{self, Wavefront};
 use crate::{Kernel, Match};
 
-pub(crate) type OneWord = Short<u64, 64, 4096>;
-pub(crate) type TwoWords = Short<u128, 128, 16384>;
+pub(crate) type HalfWord = Short<u32, 32, 1024, 1024>;
+pub(crate) type OneWord = Short<u64, 64, 4096, 64>;
+pub(crate) type TwoWords = Short<u128, 128, 16384, 128>;
 
 /// Where the query's calls are dense, this many in a row that change nothing are taken for a loop.
 const CALM: usize = 16;
 
 /// `SLOTS` is `ROWS` squared, so that some multiplier surely keeps all symbols apart: each pair
-/// collides for at most 2 in `SLOTS` of the odd multipliers.
+/// collides for at most 2 in `SLOTS` of the odd multipliers. Where there is room for as many `ENTRIES`,
+/// a slot is its own entry, which saves a load for each call.
 #[derive(Clone)]
-pub(crate) struct Short<C, const ROWS: usize, const SLOTS: usize> {
+pub(crate) struct Short<C, const ROWS: usize, const SLOTS: usize, const ENTRIES: usize> {
     len: usize,
     /// The bits of a column that stand for rows of the query.
     used: C,
     filter: Filter,
-    /// A perfect hash from each symbol to the first row that has it.
+    query: [u32; ROWS],
+    /// A perfect hash from each symbol to its entry.
     multiplier: u32,
     slots: [u8; SLOTS],
-    symbols: [u32; ROWS],
-    masks: [C; ROWS],
+    symbols: [u32; ENTRIES],
+    masks: [C; ENTRIES],
 }
 
-impl<C: Column, const ROWS: usize, const SLOTS: usize> Short<C, ROWS, SLOTS> {
+impl<C: Column, const ROWS: usize, const SLOTS: usize, const ENTRIES: usize>
+    Short<C, ROWS, SLOTS, ENTRIES>
+{
     pub(crate) const MAX_LEN: usize = ROWS;
 
     pub(crate) fn new(query: &[u32]) -> Box<Self> {
@@ -36,29 +41,31 @@ impl<C: Column, const ROWS: usize, const SLOTS: usize> Short<C, ROWS, SLOTS> {
             len: query.len(),
             used: if query.len() == ROWS { !C::ZERO } else { !(!C::ZERO << query.len()) },
             filter: Filter::new(query.iter().copied()),
+            query: [0; _],
             multiplier: Filter::MULTIPLIER,
             slots: [0; _],
             symbols: [0; _],
             masks: [C::ZERO; _],
         });
-        short.symbols[..query.len()].copy_from_slice(query);
+        short.query[..query.len()].copy_from_slice(query);
         while !short.fill_slots(query) {
             // Twice an odd number, so that every odd multiplier gets its turn.
             short.multiplier = short.multiplier.wrapping_add(0x6a09_e666);
         }
         for (row, &symbol) in query.iter().enumerate() {
-            let first = short.first_row(symbol);
-            short.masks[first] = short.masks[first] | C::ONE << row;
+            let entry = short.entry(symbol);
+            short.masks[entry] = short.masks[entry] | C::ONE << row;
         }
         short
     }
 
-    /// Whether every symbol got a slot of its own. Other slots may name any row.
+    /// Whether every symbol got a slot of its own. Other slots may name any entry.
     fn fill_slots(&mut self, query: &[u32]) -> bool {
         for (row, &symbol) in query.iter().enumerate().rev() {
             self.slots[self.slot(symbol)] = row as u8;
+            self.symbols[self.entry(symbol)] = symbol;
         }
-        query.iter().all(|&symbol| self.symbols[self.first_row(symbol)] == symbol)
+        query.iter().all(|&symbol| self.symbols[self.entry(symbol)] == symbol)
     }
 
     #[inline(always)]
@@ -67,15 +74,16 @@ impl<C: Column, const ROWS: usize, const SLOTS: usize> Short<C, ROWS, SLOTS> {
     }
 
     #[inline(always)]
-    fn first_row(&self, symbol: u32) -> usize {
-        usize::from(self.slots[self.slot(symbol)]) % ROWS
+    fn entry(&self, symbol: u32) -> usize {
+        let slot = self.slot(symbol);
+        if ENTRIES == SLOTS { slot } else { usize::from(self.slots[slot]) % ENTRIES }
     }
 
     /// The rows that hold `symbol`.
     #[inline(always)]
     pub(crate) fn mask(&self, symbol: u32) -> C {
-        let row = self.first_row(symbol);
-        select_unpredictable(self.symbols[row] == symbol, self.masks[row], C::ZERO)
+        let entry = self.entry(symbol);
+        select_unpredictable(self.symbols[entry] == symbol, self.masks[entry], C::ZERO)
     }
 
     /// The column after the whole trace.
@@ -93,7 +101,7 @@ impl<C: Column, const ROWS: usize, const SLOTS: usize> Short<C, ROWS, SLOTS> {
                     };
                     rest = &rest[taken..];
                     if is_calm || column == before && rest.len() >= 4 * BLOCK {
-                        let live = (column & self.used).rows().map(|row| self.symbols[row % ROWS]);
+                        let live = (column & self.used).rows().map(|row| self.query[row % ROWS]);
                         let is_live = |call| self.mask(call) & column != C::ZERO;
                         rest = &rest[idle_calls(kernel, live, is_live, rest)..];
                     }
@@ -130,7 +138,7 @@ impl<C: Column, const ROWS: usize, const SLOTS: usize> Short<C, ROWS, SLOTS> {
         if !wavefront::fits::<u32>(trace) {
             return self.scan::<u64, 16>(kernel, trace);
         }
-        match self.len {
+        match self.len.min(ROWS) {
             ..=8 => self.scan::<u32, 1>(kernel, trace),
             9..=16 => self.scan::<u32, 2>(kernel, trace),
             17..=32 => self.scan::<u32, 4>(kernel, trace),
@@ -147,7 +155,7 @@ impl<C: Column, const ROWS: usize, const SLOTS: usize> Short<C, ROWS, SLOTS> {
         kernel.vectorize(
             #[inline(always)]
             |kernel| {
-                let mut front = Wavefront::<T, DEPTH>::new(&self.symbols[..self.len], absent);
+                let mut front = Wavefront::<T, DEPTH>::new(&self.query[..self.len], absent);
                 let mut offsets = [0; _];
                 for (number, block) in trace.chunks(BLOCK).enumerate() {
                     let (passed, _) =

@@ -14,7 +14,7 @@ use crate::kernel::prefetch;
 use crate::{Kernel, Match};
 
 /// How many positions of a symbol's next run are requested ahead.
-const PREFETCHED: usize = 256;
+const PREFETCHED: usize = 128;
 
 /// A search of an [`Index`], which [`top`](Self::top) or [`all`](Self::all) runs.
 ///

@@ -8,7 +8,8 @@
 //! before e − limit, so the next pass starts there. Most traces are ruled out in a few passes.
 //!
 //! The commonest symbols have most of the positions and lengthen a window least. Passes leave them
-//! out, as if they always matched, until the rest of the query fits the limit.
+//! out, as if they always matched, until the rest of the query fits the limit. So do the symbols that
+//! first come late in the trace: until then they are surely left out, which saves a diagonal each.
 
 use crate::span::Scan;
 use crate::{Kernel, Match};
@@ -22,6 +23,8 @@ pub(super) struct WindowFinder<'a> {
     rows: Vec<&'a [u32]>,
     /// The same without the commonest symbols.
     rare_rows: Vec<&'a [u32]>,
+    /// The rare rows without those that come late.
+    early_rows: Vec<&'a [u32]>,
     all_rows: Vec<&'a [u32]>,
     /// The earliest end of a subsequence of each length from 1.
     ends: Vec<u32>,
@@ -31,8 +34,8 @@ pub(super) struct WindowFinder<'a> {
 
 impl<'a> WindowFinder<'a> {
     pub(super) fn new(kernel: Kernel) -> Self {
-        let (rows, rare_rows, all_rows, ends, matches, scan) = Default::default();
-        Self { kernel, rows, rare_rows, all_rows, ends, matches, scan }
+        let (rows, rare_rows, early_rows, all_rows, ends, matches, scan) = Default::default();
+        Self { kernel, rows, rare_rows, early_rows, all_rows, ends, matches, scan }
     }
 
     /// The match, given each row's positions, of which there must be some. May be `None` if its score
@@ -57,6 +60,11 @@ impl<'a> WindowFinder<'a> {
             let is_rare = |row: &&&[u32]| row.len() * self.rows.len() * 4 <= positions * 3;
             self.rare_rows.extend(self.rows.iter().filter(is_rare));
         }
+        self.early_rows.clear();
+        self.early_rows.extend(self.rare_rows.iter().filter(|row| row[0] < end));
+        let early_spare = spare - (self.rare_rows.len() - self.early_rows.len());
+        let late_ends = self.rare_rows.iter().map(|row| row[0] + 1).filter(|&late| late > end);
+        let late_end = late_ends.min().unwrap_or(0);
 
         let mut budget = 256 + 4 * positions;
         let (mut from, mut best) = (0, None);
@@ -72,7 +80,12 @@ impl<'a> WindowFinder<'a> {
                 return Some(self.scan_all());
             };
             budget = left;
-            end = earliest_end(self.kernel, &mut self.rare_rows, spare, from, &mut self.ends);
+            end = if late_end.saturating_sub(from) > limit {
+                earliest_end(self.kernel, &mut self.early_rows, early_spare, from, &mut self.ends)
+                    .min(late_end)
+            } else {
+                earliest_end(self.kernel, &mut self.rare_rows, spare, from, &mut self.ends)
+            };
             if end != NEVER && end - from <= limit {
                 end = earliest_end(self.kernel, &mut self.rows, spare, from, &mut self.ends);
             }

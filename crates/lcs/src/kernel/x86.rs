@@ -59,7 +59,7 @@ pub(super) fn prefetch(value: &u32) {
 }
 
 /// How many calls ahead of a probe memory is requested.
-const READ_AHEAD: usize = 512;
+const READ_AHEAD: usize = 1024;
 
 /// The first 16 values, or all of them and zeros, with the mask of the lanes that were filled.
 #[inline]
@@ -177,21 +177,27 @@ pub(super) fn count_below_avx512(positions: &[u32], bound: u32) -> usize {
     count(load_up_to_16(first)) + count(load_up_to_16(second))
 }
 
-/// The same with masked loads, so that a short list costs no branch on its length.
+/// The same. A short list is read by masked loads, so that it costs no branch on its length.
 #[inline]
 #[target_feature(enable = "avx2,popcnt")]
 pub(super) fn count_below_avx2(positions: &[u32], bound: u32) -> usize {
-    let len = _mm256_set1_epi32(positions.len().min(NEAR) as i32);
     // Comparisons are signed, so both sides are shifted.
     let bound = _mm256_set1_epi32(bound as i32 ^ i32::MIN);
-    let below = |first: u32| {
-        let lanes = _mm256_cmpgt_epi32(len, from_8(std::array::from_fn(|at| first + at as u32)));
-        let start = positions.as_ptr().wrapping_add(first as usize);
-        // SAFETY: only the lanes in the mask are read, and they lie within the slice.
-        let near = unsafe { _mm256_maskload_epi32(start.cast(), lanes) };
-        let shift = _mm256_xor_si256(lanes, _mm256_set1_epi32(i32::MAX));
-        _mm256_cmpgt_epi32(bound, _mm256_xor_si256(near, shift))
+    let shifted: [__m256i; NEAR / 8] = if let Some(near) = positions.first_chunk::<NEAR>() {
+        let (eights, _) = near.as_chunks();
+        std::array::from_fn(|at| _mm256_xor_si256(from_8(eights[at]), _mm256_set1_epi32(i32::MIN)))
+    } else {
+        let len = _mm256_set1_epi32(positions.len() as i32);
+        std::array::from_fn(|at| {
+            let numbers = from_8(std::array::from_fn(|lane| (8 * at + lane) as u32));
+            let lanes = _mm256_cmpgt_epi32(len, numbers);
+            let start = positions.as_ptr().wrapping_add(8 * at);
+            // SAFETY: only the lanes in the mask are read, and they lie within the slice.
+            let near = unsafe { _mm256_maskload_epi32(start.cast(), lanes) };
+            _mm256_xor_si256(near, _mm256_xor_si256(lanes, _mm256_set1_epi32(i32::MAX)))
+        })
     };
-    let halves = [_mm256_packs_epi32(below(0), below(8)), _mm256_packs_epi32(below(16), below(24))];
+    let below = |at: usize| _mm256_cmpgt_epi32(bound, shifted[at]);
+    let halves = [_mm256_packs_epi32(below(0), below(1)), _mm256_packs_epi32(below(2), below(3))];
     _mm256_movemask_epi8(_mm256_packs_epi16(halves[0], halves[1])).count_ones() as usize
 }
