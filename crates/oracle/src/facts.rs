@@ -88,9 +88,9 @@ impl Facts {
     }
 
     pub(crate) fn get(&self, variable: &str) -> Option<Value> {
-        match split(variable) {
-            (widget, "present") => Some(self.widgets.contains_key(widget).into()),
-            _ => self.places.get(variable).map(|&place| self.values[place].1.clone()),
+        match variable.strip_suffix("@present") {
+            Some(widget) => Some(self.widgets.contains_key(widget).into()),
+            None => self.places.get(variable).map(|&place| self.values[place].1.clone()),
         }
     }
 
@@ -176,7 +176,7 @@ impl Facts {
         let mut places = FxHashMap::default();
         for (at, &row) in rows.iter().enumerate() {
             for (variable, value) in Self::of_row(row, keys) {
-                if split(&variable).1 == "checked" {
+                if variable.ends_with("@checked") {
                     self.set(&format!("{name}/“{}”", row_label(row)), "checked", value.clone());
                 }
                 let place = *places.entry(Arc::clone(&variable)).or_insert(columns.len());

@@ -74,18 +74,19 @@ fn matters(widget: Widget<'_>) -> bool {
 /// A list that holds another, or whole forms, is a pager or a page.
 fn holds_rows(widget: Widget<'_>) -> bool {
     let repeats = || {
-        let named = words(widget.id()).iter().any(|w| ["list", "rows", "items"].contains(&&**w));
+        let is_named =
+            || words(widget.id()).iter().any(|w| ["list", "rows", "items"].contains(&&**w));
         let first = widget.children().next().map(|child| (child.class(), child.id()));
-        named
-            && widget.class().ends_with("LinearLayout")
+        widget.class().ends_with("LinearLayout")
             && widget.children().all(|child| Some((child.class(), child.id())) == first)
+            && is_named()
     };
     (widget.is_list() || repeats())
         && widget.is(Flag::Visible)
         && !widget.subtree().skip(1).any(|inner| inner.is_list() || inner.is(Flag::Editable))
 }
 
-fn id_or_class<'a>(widget: Widget<'a>) -> &'a str {
+pub(crate) fn id_or_class<'a>(widget: Widget<'a>) -> &'a str {
     if widget.id().is_empty() { widget.simple_class() } else { widget.id() }
 }
 

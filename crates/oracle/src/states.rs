@@ -41,7 +41,8 @@ pub(crate) fn states(trails: &[Trail], method: Method) -> Model {
     name(&mut model.states);
 
     let mut variants = BTreeMap::<(usize, &str), FxHashSet<&str>>::new();
-    for facts in screens() {
+    let mut seen = FxHashSet::default();
+    for facts in screens().filter(|&facts| seen.insert(std::ptr::from_ref(facts))) {
         let Some(place) = model.state_of(facts) else { continue };
         observe(&mut model.states[place], facts);
         for (list, rows) in &facts.lists {
@@ -79,7 +80,11 @@ fn widen(state: &mut State, facts: &Facts) {
 
 fn observe(state: &mut State, facts: &Facts) {
     state.orientations[usize::from(facts.sideways)] = true;
-    state.situations.extend(facts.situation.iter().cloned());
+    for situation in &facts.situation {
+        if !state.situations.contains(situation) {
+            state.situations.insert(situation.clone());
+        }
+    }
     for (name, number) in facts.values.iter().filter_map(|(n, v)| Some((n, v.as_number()?))) {
         match state.extents.get_mut(&**name) {
             Some((low, high)) => (*low, *high) = (low.min(number), high.max(number)),

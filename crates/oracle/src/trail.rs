@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 
 use crate::Method;
 use crate::engine::{Role, Value};
-use crate::facts::{Facts, Input, split};
+use crate::facts::{Facts, Input};
 use crate::keys::{Key, row_label};
 use crate::memo::Memo;
 use crate::model::Model;
@@ -135,7 +135,7 @@ pub(crate) fn options_of<'a>(
     facts: &'a Facts,
 ) -> impl Iterator<Item = (String, bool)> + 'a {
     let state = &model.states[state];
-    let options = facts.values.iter().filter(|(name, _)| split(name).1 == "checked");
+    let options = facts.values.iter().filter(|(name, _)| name.ends_with("@checked"));
     options
         .filter(|(name, _)| !state.is_row_data(name))
         .filter_map(|(name, value)| Some((format!("{}: {name}", state.name), value.as_flag()?)))

@@ -138,19 +138,20 @@ fn departure(
 ) -> Option<Departure> {
     let is_shown = case.after.has(feature);
     let past = case.past(feature);
-    let mut precedents = precedents.to_vec();
-    precedents.retain(|(it, _)| it.past(feature) == past);
     let in_slot =
         |case: &Case| case.after.in_slot(feature.slot).map(|it| it.id).collect::<Vec<_>>();
     let levels = [Likeness::Step, Likeness::Screen, Likeness::History];
     let (witness, runs) = levels.into_iter().find_map(|likeness| {
-        let cases = at_least(&precedents, likeness);
+        let alike = precedents.iter().filter(|it| it.1 >= likeness && it.0.past(feature) == past);
+        // Mostly one of the first agrees with the case, which settles it.
+        let differing = alike.map(|(it, _)| (it.after.has(feature) != is_shown).then_some(*it));
+        let cases: Vec<&Case> = differing.collect::<Option<_>>()?;
+        let witness = *cases.first()?;
         let runs = Runs::of(cases.iter().copied());
-        let needed = runs_needed(index, case, feature, likeness, &cases)?;
-        let departs = runs >= needed && cases.iter().all(|it| it.after.has(feature) != is_shown);
+        let departs = runs >= runs_needed(index, case, feature, likeness, &cases)?;
         // Another value is no surprise where each precedent had its own.
         let is_fixed = || cases.windows(2).all(|two| in_slot(two[0]) == in_slot(two[1]));
-        (departs && (!is_shown || is_fixed())).then(|| (cases[0], runs))
+        (departs && (!is_shown || is_fixed())).then_some((witness, runs))
     })?;
     // Where numbers come or go, either the text differs too, or it is an id that may look like one.
     let lacks_the_slot = |case: &Case| in_slot(case).is_empty();

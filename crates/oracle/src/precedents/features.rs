@@ -8,6 +8,7 @@ use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
 use crate::changing::{has_digit, has_id, is_dated, is_picker, masked};
+use crate::keys::id_or_class;
 use crate::reading::read;
 use crate::relabel::{Kept, Relabel};
 
@@ -157,12 +158,12 @@ impl Features {
 
     /// The page, whichever way the phone is held.
     pub(super) fn place(&self) -> &str {
-        self.page.trim_end_matches(TURNED)
+        self.page.strip_suffix(TURNED).unwrap_or(&self.page)
     }
 
     /// Without its package.
     pub(crate) fn activity(&self) -> &str {
-        self.place().trim_start_matches(POPUP)
+        self.place().strip_prefix(POPUP).unwrap_or(self.place())
     }
 
     /// The names of the widgets that have this masked text.
@@ -191,10 +192,6 @@ pub(super) fn generalised(text: &str, typed: &[String]) -> Option<String> {
 
 /// The widgets that say or do something, each with its name.
 pub(crate) fn named(screen: &Screen) -> Vec<(Widget<'_>, String)> {
-    let own = |widget: Widget<'_>| match widget.id() {
-        "" => widget.simple_class().to_owned(),
-        id => id.to_owned(),
-    };
     // For each widget, the list that its children are in, and whether they are part of a picker.
     let mut within = Vec::<(Option<Widget<'_>>, bool)>::new();
     let mut named = Vec::new();
@@ -205,13 +202,16 @@ pub(crate) fn named(screen: &Screen) -> Vec<(Widget<'_>, String)> {
         let says = [widget.id(), widget.text(), widget.description()] != [""; 3];
         let shows = widget.class().ends_with("TextView") || widget.class().ends_with("ImageView");
         // Whether a passing message still shows is a matter of timing.
-        let is_passing = widget.subtree().take(3).any(|it| it.id().starts_with("snackbar"));
+        let is_passing = || widget.subtree().take(3).any(|it| it.id().starts_with("snackbar"));
         if !in_picker
-            && !is_passing
             && widget.is(Flag::Visible)
             && (says || shows || widget.takes_touch())
+            && !is_passing()
         {
-            let name = list.map_or_else(|| own(widget), |list| own(list) + "/" + &own(widget));
+            let name = match list {
+                Some(list) => [id_or_class(list), "/", id_or_class(widget)].concat(),
+                None => id_or_class(widget).to_owned(),
+            };
             named.push((widget, name));
         }
     }

@@ -9,6 +9,7 @@ use rustc_hash::FxHashMap;
 use super::features::{Features, generalised, short};
 use crate::changing::{has_digit, masked};
 use crate::facts::Input;
+use crate::keys::id_or_class;
 use crate::trail::gerund;
 
 /// A shorter text would be found inside too many others.
@@ -72,8 +73,7 @@ impl Visitor {
         let label = if widget.is(Flag::Editable) { widget.hint() } else { widget.label() };
         let label = masked(short(label));
         let label = generalised(&label, &self.typed).unwrap_or(label);
-        let kind = if widget.id().is_empty() { widget.simple_class() } else { widget.id() };
-        format!("“{label}” {kind}")
+        ["“", &label, "” ", id_or_class(widget)].concat()
     }
 
     fn note_typed(&mut self, text: &str) {
