@@ -28,6 +28,8 @@
 //! Every feature is on by default. For one part alone, depend on its own crate, such as
 //! `reenact-lcs` or `reenact-getevent`.
 
+#![cfg_attr(docsrs, feature(doc_cfg))]
+
 #[cfg(feature = "apk")]
 pub use reenact_apk as apk;
 #[cfg(feature = "crash")]

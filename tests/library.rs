@@ -107,3 +107,17 @@ fn two_searches_at_once_both_add_to_the_graph() {
         assert!(graph.screens().any(|screen| screen.activity().unwrap().ends_with(page)), "{page}");
     }
 }
+
+#[test]
+fn only_scenarios_of_another_version_or_with_no_calls_are_stale() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut library = Library::open(folder.path()).unwrap();
+    let mut sound = Session::new(Demo::sound());
+    let [first, second] = ["click", "menu-item"]
+        .map(|it| Scenario::new(sound.script(planted(it).1.solution().into())));
+    library.add(&first.capture(&mut sound, &()).unwrap()).unwrap();
+    let untraced = library.add(&second).unwrap();
+    assert_eq!(library.stale(demo::PACKAGE, sound.device().app().version()), [untraced]);
+    assert_eq!(library.stale(demo::PACKAGE, Some("next")).len(), 2);
+    assert!(library.stale("org.example.other", None).is_empty());
+}

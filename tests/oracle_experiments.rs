@@ -178,9 +178,10 @@ fn with_damage(run: &Run, training: &[Run], remove: bool, rng: &mut fastrand::Rn
 }
 
 #[test]
-#[ignore = "needs ../shared"]
+#[ignore = "needs REENACT_RECORDINGS or ../shared"]
 fn shared_recordings_raise_few_alarms_and_show_their_damage() {
-    let apps = Path::new(env!("CARGO_MANIFEST_DIR")).join("../shared/data/apps");
+    let shared = Path::new(env!("CARGO_MANIFEST_DIR")).join("../shared/data/apps");
+    let apps = std::env::var_os("REENACT_RECORDINGS").map_or(shared, Into::into);
     let mut apps: Vec<_> = apps.read_dir().unwrap().map(|entry| entry.unwrap().path()).collect();
     apps.retain(|path| path.is_dir());
     apps.sort();

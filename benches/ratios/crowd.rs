@@ -1,7 +1,7 @@
 //! The `crowd.*` comparisons.
 //!
 //! The peer is crowd-kit where `CROWD_KIT_PYTHON` names a Python that has it, and otherwise a
-//! plain implementation. The input is the real sets in `../shared/data/crowd`, or without them a
+//! plain implementation. The input is the real sets in `REENACT_CROWDS`, or without them a
 //! simulated crowd. Each side starts from answers that it has loaded.
 
 use std::collections::{BTreeSet, HashMap};
@@ -60,7 +60,8 @@ pub(crate) fn run(ratios: &Ratios) {
 }
 
 fn inputs(scratch: &Path) -> Vec<PathBuf> {
-    let sets = fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join("../shared/data/crowd"));
+    let shared = Path::new(env!("CARGO_MANIFEST_DIR")).join("../shared/data/crowd");
+    let sets = fs::read_dir(std::env::var_os("REENACT_CROWDS").map_or(shared, PathBuf::from));
     let sets = sets.into_iter().flatten().flatten().map(|set| set.path().join("answers.csv"));
     let mut paths: Vec<_> = sets.filter(|path| path.exists()).collect();
     paths.sort();

@@ -34,6 +34,8 @@
 //! # Ok::<(), reenact_crash::Error>(())
 //! ```
 
+#![cfg_attr(docsrs, feature(doc_cfg))]
+
 mod clues;
 mod context;
 mod crash;

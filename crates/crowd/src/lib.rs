@@ -27,6 +27,8 @@
 //! | `review` (default) | `review` | Tasks, an HTML page, Label Studio, grading, measures |
 //! | `junit` | `junit` | Tasks from JUnit tests, and patches from decisions |
 
+#![cfg_attr(docsrs, feature(doc_cfg))]
+
 mod aggregate;
 mod answers;
 mod error;

@@ -8,7 +8,8 @@ use reenact_crowd::{Answers, Columns, Method, Stopping, read_labels};
 const SETS: [&str; 8] = ["bluebird", "rte", "dog", "web", "trec", "face", "product", "music"];
 
 fn path(name: &str) -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR")).join("../../../shared/data/crowd").join(name)
+    let shared = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../../shared/data/crowd");
+    std::env::var_os("REENACT_CROWDS").map_or(shared, PathBuf::from).join(name)
 }
 
 fn load(set: &str) -> (Answers, Vec<(String, String)>) {
@@ -24,7 +25,7 @@ fn crowd_kit(set: &str, method: &str) -> f64 {
 }
 
 #[test]
-#[ignore = "needs ../shared"]
+#[ignore = "needs REENACT_CROWDS or ../shared"]
 fn shared_crowds_are_aggregated_at_least_as_well_as_by_crowd_kit() {
     let mut mean = 0.0;
     for set in SETS {
@@ -42,7 +43,7 @@ fn shared_crowds_are_aggregated_at_least_as_well_as_by_crowd_kit() {
 }
 
 #[test]
-#[ignore = "needs ../shared"]
+#[ignore = "needs REENACT_CROWDS or ../shared"]
 fn shared_crowds_can_be_stopped_early() {
     for set in ["rte", "dog"] {
         let (answers, truth) = load(set);

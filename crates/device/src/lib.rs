@@ -18,6 +18,8 @@
 //! }
 //! ```
 
+#![cfg_attr(docsrs, feature(doc_cfg))]
+
 #[cfg(feature = "adb")]
 pub mod adb;
 #[cfg(any(feature = "adb", feature = "appium"))]

@@ -26,6 +26,8 @@
 //! The search knows a device through its trait alone, and one seed gives one result on one
 //! deterministic device.
 
+#![cfg_attr(docsrs, feature(doc_cfg))]
+
 mod config;
 mod error;
 mod goal;

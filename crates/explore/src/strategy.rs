@@ -117,7 +117,6 @@ pub struct Transition<'a> {
     pub(crate) after: &'a Snapshot,
     pub(crate) effect: Effect,
     pub(crate) ran: &'a [Method],
-    pub(crate) ran_new_method: bool,
     /// It is the first step since a clean start.
     pub(crate) is_first: bool,
 }
@@ -157,11 +156,6 @@ impl<'a> Transition<'a> {
     /// unless the search is [tracing methods](crate::Search::with_method_traces).
     pub fn ran(&self) -> &'a [Method] {
         self.ran
-    }
-
-    /// Whether it made a [discovery](crate::Search::discoveries).
-    pub fn ran_new_method(&self) -> bool {
-        self.ran_new_method
     }
 
     /// How much of the crash's stack it ran, from 0 to 1. Without the entry point it has most

@@ -141,3 +141,23 @@ fn in_waypoints<'a>(goal: &'a Goal, screen: &Screen, field: Widget<'_>) -> Optio
 pub(crate) fn is_number(text: &str) -> bool {
     text.starts_with(|c: char| c.is_ascii_digit()) && text.parse::<f64>().is_ok()
 }
+
+#[cfg(test)]
+mod tests {
+    use reenact_ui::{Rect, View};
+
+    use super::*;
+
+    #[test]
+    fn a_drawn_value_is_of_the_kind_of_the_usual_one() {
+        let mut random = Rng::with_seed(1);
+        for id in ["email", "price", "people", "server", "title", "query"] {
+            let screen = Screen::new([View::new("EditText", Rect::default()).resource_id(id)]);
+            let value = Value::of(screen.widget(0).unwrap());
+            let kind = |text: &str| (is_number(text), text.contains('@'), text.contains("://"));
+            let drawn: Vec<_> = (0..9).map(|_| value.drawn(&mut random)).collect();
+            assert!(drawn.iter().all(|text| kind(text) == kind(value.usual())), "{drawn:?}");
+            assert_eq!(drawn.iter().all(|text| *text == drawn[0]), id == "server", "{drawn:?}");
+        }
+    }
+}

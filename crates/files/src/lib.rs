@@ -17,6 +17,8 @@
 //!
 //! Errors do not name the file unless the function was given a path.
 
+#![cfg_attr(docsrs, feature(doc_cfg))]
+
 mod draft;
 #[cfg(feature = "binary")]
 mod envelope;

@@ -33,6 +33,8 @@
 //!
 //! The `serde` feature, on by default, makes programs storable.
 
+#![cfg_attr(docsrs, feature(doc_cfg))]
+
 mod capabilities;
 mod contacts;
 mod display;

@@ -179,6 +179,8 @@ fn is_worth_stating(law: &Law, scope: &Scope, samples: &[Sample<'_>]) -> bool {
         (_, Relation::AtMost { of, to }) => {
             [of, to].iter().all(|name| !is_list_part(split(name).1))
         }
+        // Mostly both columns are blank, and as long as each other.
+        (_, Relation::Equal { .. }) if attribute == "each-description" => false,
         // A list contains its own first row.
         (_, Relation::Contains { of, part }) => split(of).0 != split(part).0,
         _ => true,

@@ -1,7 +1,6 @@
 //! Filling a library by exploring.
 
 mod collector;
-mod strategy;
 
 use std::cmp::Reverse;
 use std::path::Path;
@@ -11,7 +10,6 @@ use reenact_replay::{Miss, Observer, Progress, Session};
 use reenact_scenario::Library;
 
 use self::collector::{Aim, Collector};
-use self::strategy::TakingTurns;
 use crate::{Error, Graphs};
 
 /// The odds of turning, leaving or ending the app on a page, against a tap. These run code that no
@@ -24,7 +22,7 @@ const ODD_VALUES: [(&str, f64); 3] = [("", 0.4), ("9223372036854775808", 0.4), (
 
 /// Explores an app with no crash in mind, and keeps a short scenario for whatever runs a method that
 /// the library has not seen, or crashes. It also turns and leaves each page, and sends each form
-/// with odd values. When that finds nothing new for a while, it wanders.
+/// with odd values.
 ///
 /// ```
 /// use reenact_pipeline::Survey;
@@ -106,12 +104,11 @@ impl Survey {
         let package = first.device().app().package().to_owned();
         let goal = Goal::coverage(first.device(), self.config.clone());
         let planner = Planner::new().with_weights(Weights::default().with("event", EVENT)?);
-        let mut search =
-            Search::new(goal.with_hints(odd_values()), Box::new(TakingTurns::new(planner)))
-                .with_graph(graphs.load(&package)?)
-                .with_budget(self.budget)
-                .with_seed(self.seed)
-                .with_method_traces();
+        let mut search = Search::new(goal.with_hints(odd_values()), Box::new(planner))
+            .with_graph(graphs.load(&package)?)
+            .with_budget(self.budget)
+            .with_seed(self.seed)
+            .with_method_traces();
         let mut ending = match search.run(sessions, observer)? {
             Ending::Miss(miss) => miss,
             _ => Miss::Exhausted,

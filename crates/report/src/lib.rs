@@ -17,6 +17,8 @@
 //!
 //! Crash reports and screens are written by strangers, so everything in them is shown as text.
 
+#![cfg_attr(docsrs, feature(doc_cfg))]
+
 mod advice;
 mod index;
 mod junit;

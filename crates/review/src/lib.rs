@@ -28,6 +28,8 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+#![cfg_attr(docsrs, feature(doc_cfg))]
+
 use std::collections::BTreeMap;
 
 use reenact_crowd::review::{Choice, Decision, Decisions, Kind, Skipped, Task};

@@ -16,6 +16,8 @@
 //! # Ok::<(), reenact_device::Error>(())
 //! ```
 
+#![cfg_attr(docsrs, feature(doc_cfg))]
+
 mod case;
 pub mod demo;
 mod error;

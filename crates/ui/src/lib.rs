@@ -25,6 +25,8 @@
 //! # Ok::<(), reenact_ui::Error>(())
 //! ```
 
+#![cfg_attr(docsrs, feature(doc_cfg))]
+
 mod action;
 mod boxes;
 mod droidbot;

@@ -5,9 +5,9 @@ use std::path::{Path, PathBuf};
 use assert_cmd::Command;
 use serde_json::Value;
 
-/// The binary, started in `folder`.
+/// The binary, started in `folder`, and through Cargo's runner if it is for another processor.
 pub(crate) fn reenact(folder: &Path) -> Command {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_reenact"));
+    let mut command = Command::cargo_bin("reenact").unwrap();
     command.current_dir(folder);
     command
 }

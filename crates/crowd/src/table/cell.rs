@@ -55,11 +55,14 @@ fn is_formula(text: &str) -> bool {
 
 /// Writes a row in which no cell is a live formula.
 pub(crate) fn write_row(out: &mut dyn Write, cells: &[&str]) -> io::Result<()> {
-    // A spreadsheet may split at other delimiters than the comma.
-    let has_delimiter = cells.iter().any(|cell| cell.contains([';', '\t', '|']));
-    let style = if has_delimiter { QuoteStyle::Always } else { QuoteStyle::Necessary };
-    let mut row =
-        WriterBuilder::new().quote_style(style).buffer_capacity(256).from_writer(Vec::new());
+    // A spreadsheet may also split at tabs and semicolons. The writer quotes its comment mark.
+    let has_tab = cells.iter().any(|cell| cell.contains('\t'));
+    let style = if has_tab { QuoteStyle::Always } else { QuoteStyle::Necessary };
+    let mut row = WriterBuilder::new()
+        .quote_style(style)
+        .comment(Some(b';'))
+        .buffer_capacity(256)
+        .from_writer(Vec::new());
     let guarded =
         |cell: &&str| if is_formula(cell) { format!("'{cell}") } else { cell.to_string() };
     row.write_record(cells.iter().map(guarded))?;

@@ -106,7 +106,6 @@ pub(super) struct Worker<'a, 'b> {
     is_traced: bool,
     /// The crash's methods that the last step ran.
     ran: Vec<Method>,
-    ran_new_method: bool,
 }
 
 impl<'a, 'b> Worker<'a, 'b> {
@@ -126,7 +125,6 @@ impl<'a, 'b> Worker<'a, 'b> {
             lead: None,
             is_traced: false,
             ran: Vec::new(),
-            ran_new_method: false,
         }
     }
 
@@ -208,7 +206,6 @@ impl<'a, 'b> Worker<'a, 'b> {
         let (crew, device, goal) = (self.crew, self.device, self.crew.goal);
         let (before, is_first) = (self.snapshot.clone(), self.run.entries().len() == 1);
         self.ran.clear();
-        self.ran_new_method = false;
         let touches = matches!(step.action(), Action::Tap | Action::LongPress | Action::DoubleTap);
         let allowed = |step: &Step| {
             let under = step.point().and_then(|point| before.screen.receiver(step.action(), point));
@@ -231,7 +228,6 @@ impl<'a, 'b> Worker<'a, 'b> {
             after: &self.snapshot,
             effect,
             ran: &self.ran,
-            ran_new_method: self.ran_new_method,
             is_first,
         };
         tell(&mut **crew.strategy(), &transition);

@@ -54,3 +54,34 @@ pub(super) fn are_alike(a: &[Step], b: &[Step]) -> bool {
     };
     a.len() == b.len() && a.iter().zip(b).all(is_same)
 }
+
+#[cfg(test)]
+mod tests {
+    use reenact_scenario::{CallPath, Library, Scenario};
+    use reenact_sim::demo::{self, Demo};
+
+    use super::*;
+
+    #[test]
+    fn a_way_to_a_page_stops_short_only_for_a_crash_that_comes_on_leaving() {
+        let planted = demo::crashes().iter().find(|it| it.name() == "menu-item").unwrap();
+        let mut session = reenact_replay::Session::new(Demo::sound());
+        let scenario = Scenario::new(session.script(planted.solution().to_vec()));
+        let folder = tempfile::tempdir().unwrap();
+        let mut library = Library::open(folder.path()).unwrap();
+        let name = library.add(&scenario.capture(&mut session, &()).unwrap()).unwrap();
+        let crash = reenact_crash::parse(planted.trace()).unwrap().remove(0);
+        let frames = crash.app_frames(None).into_iter().map(|frame| format!("\n\tat {frame}"));
+        let frames: String = frames.collect();
+
+        for (caller, steps) in [("handleRelaunchActivity", 3), ("performDestroyActivity", 2)] {
+            let trace = format!(
+                "java.lang.Error: after onSaveInstanceState{frames}\n\tat android.app.ActivityThread.{caller}(A:1)"
+            );
+            let stack = Stack::of(&reenact_crash::parse(&trace).unwrap()[0], demo::PACKAGE);
+            let ranking = library.rank(&stack, &CallPath::new(), 1);
+            let expected = Lead::new(&name, planted.solution()[..steps].to_vec());
+            assert_eq!(choose(&stack, &ranking.candidates, 3, false), [expected], "{caller}");
+        }
+    }
+}

@@ -40,7 +40,6 @@ impl Worker<'_, '_> {
             let mut methods = calls.methods().to_vec();
             methods.retain(|method| state.methods.insert(method.clone()));
             if !methods.is_empty() {
-                self.ran_new_method = true;
                 state.discoveries.push(Discovery { run: self.run.clone(), methods });
             }
         }
