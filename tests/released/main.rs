@@ -76,9 +76,10 @@ fn json(path: &Path) -> Value {
 fn every_json_file_keeps_all_its_values() {
     let folder = samples();
     for (name, copy) in JSON {
-        let (from, to) = (folder.path().join(name), tempfile::NamedTempFile::new().unwrap());
-        copy(&from, to.path()).unwrap();
-        assert_eq!(lost(&json(&from), &json(to.path())), None, "{name}");
+        let from = folder.path().join(name);
+        let to = tempfile::NamedTempFile::new().unwrap().into_temp_path();
+        copy(&from, &to).unwrap();
+        assert_eq!(lost(&json(&from), &json(&to)), None, "{name}");
     }
 }
 

@@ -68,8 +68,13 @@ impl DeviceFlags {
         locale: Option<&str>,
         output: &Output,
     ) -> anyhow::Result<Vec<Box<dyn Device>>> {
-        let options = level.into_iter().fold(self.options(package), Options::with_android_level);
-        let options = locale.into_iter().fold(options, Options::with_locale);
+        let mut options = self.options(package);
+        if let Some(level) = level {
+            options = options.with_android_level(level);
+        }
+        if let Some(locale) = locale {
+            options = options.with_locale(locale);
+        }
         let devices = self.open_with(&options, output)?;
         let found = devices[0].app().package();
         let matched = self.package.is_none() && !devices[0].name().starts_with("sim:");

@@ -21,9 +21,10 @@ impl Equipment {
     }
 
     pub(crate) fn session(&self, device: Box<dyn Device>) -> Session {
-        self.mapping
-            .iter()
-            .cloned()
-            .fold(self.config.equip(Session::new(device)), Session::with_mapping)
+        let mut session = self.config.equip(Session::new(device));
+        if let Some(mapping) = &self.mapping {
+            session = session.with_mapping(Arc::clone(mapping));
+        }
+        session
     }
 }

@@ -36,7 +36,10 @@ impl ModelFlags {
         if let Ok(key) = std::env::var("REENACT_LLM_KEY") {
             model = model.with_key(key.trim());
         }
-        Ok(Model(Some(self.llm_cache.iter().try_fold(model, LanguageModel::with_cache)?)))
+        if let Some(cache) = &self.llm_cache {
+            model = model.with_cache(cache)?;
+        }
+        Ok(Model(Some(model)))
     }
 }
 

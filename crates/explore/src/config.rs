@@ -144,7 +144,10 @@ impl Config {
                 let name = format!("set-up password {number}");
                 self.secrets = self.secrets.clone().with(&name, text);
                 let typing = Step::on(Action::type_secret(name), field.clone());
-                step.else_skip().into_iter().fold(typing, Step::with_else_skip)
+                match step.else_skip() {
+                    Some(dependants) => typing.with_else_skip(dependants),
+                    None => typing,
+                }
             }
             _ => step.clone(),
         }

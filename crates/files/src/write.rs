@@ -77,7 +77,8 @@ fn replace(path: &Path, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> 
     let mut writer = BufWriter::new(draft.as_file());
     fill(&mut writer)?;
     writer.into_inner()?.sync_all()?;
-    persist(draft, &target)
+    // On Windows `persist` fails if a reader has the file open, and a plain rename does not.
+    rename(draft.path(), &target)
 }
 
 fn start_draft(target: &Path, earlier: Option<fs::Metadata>) -> io::Result<NamedTempFile> {
@@ -101,14 +102,14 @@ fn behind_links(path: &Path) -> PathBuf {
 }
 
 /// On Windows a virus scanner or an indexer holds a new file open for a moment.
-fn persist(mut draft: NamedTempFile, target: &Path) -> io::Result<()> {
-    for pause in [10, 50, 200, 750].into_iter().filter(|_| cfg!(windows)) {
-        let Err(refused) = draft.persist(target) else { return Ok(()) };
-        draft = refused.file;
-        std::thread::sleep(Duration::from_millis(pause));
+fn rename(draft: &Path, target: &Path) -> io::Result<()> {
+    let mut pauses = [10, 50, 200, 750].into_iter().filter(|_| cfg!(windows));
+    loop {
+        match (fs::rename(draft, target), pauses.next()) {
+            (Err(_), Some(pause)) => std::thread::sleep(Duration::from_millis(pause)),
+            (result, _) => return result,
+        }
     }
-    draft.persist(target)?;
-    Ok(())
 }
 
 #[cfg(test)]

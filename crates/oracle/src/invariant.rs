@@ -163,10 +163,12 @@ impl Invariant {
     pub(crate) fn corrected_value(&self) -> Option<Value> {
         let (old, text) = (self.value()?, self.correction()?);
         let reading = read(text);
-        match () {
-            () if old.as_flag().is_some() => text.trim().parse::<bool>().ok().map(Value::from),
-            () if old.as_number().is_some() => reading.numbers.into_iter().next()?,
-            () => old.as_text().map(|_| reading.pattern.as_str().into()),
+        if old.as_flag().is_some() {
+            text.trim().parse::<bool>().ok().map(Value::from)
+        } else if old.as_number().is_some() {
+            reading.numbers.into_iter().next()?
+        } else {
+            old.as_text().map(|_| reading.pattern.as_str().into())
         }
     }
 

@@ -94,11 +94,17 @@ impl Session {
     /// A script of these steps, for this session's app and set-up.
     pub fn script(&self, steps: Vec<Step>) -> Script {
         let app = self.device.app();
-        let script = Script::new(app.package(), steps).with_set_up(self.set_up.clone());
-        let script =
-            self.device.android_level().into_iter().fold(script, Script::with_android_level);
-        let script = self.device.locale().into_iter().fold(script, Script::with_locale);
-        app.launcher().into_iter().fold(script, Script::with_launcher)
+        let mut script = Script::new(app.package(), steps).with_set_up(self.set_up.clone());
+        if let Some(level) = self.device.android_level() {
+            script = script.with_android_level(level);
+        }
+        if let Some(locale) = self.device.locale() {
+            script = script.with_locale(locale);
+        }
+        if let Some(launcher) = app.launcher() {
+            script = script.with_launcher(launcher);
+        }
+        script
     }
 
     /// The secrets that steps may type.

@@ -100,13 +100,18 @@ fn wireframe(svg: &mut String, screen: &Screen, unit: f64) {
         let outline =
             |fill, stroke| format!(r#"fill="{fill}" stroke="{stroke}" stroke-width="{unit:.1}""#);
         let is_button = widget.class().ends_with("Button") && !widget.is(Flag::Checkable);
-        let style = match () {
-            () if widget.parent().is_none() || Some(widget) == drawer => outline("#fff", "#c5ccd6"),
-            () if widget.is(Flag::Editable) => outline("#fff", "#6b7686"),
-            () if is_button => outline("#dfe8f7", "#9db4d9"),
-            () if widget.takes_touch() && !widget.is_list() => outline("none", "#c5ccd6"),
-            () if is_leaf && widget.class().contains("Image") => outline("#eceff3", "none"),
-            () => String::new(),
+        let style = if widget.parent().is_none() || Some(widget) == drawer {
+            outline("#fff", "#c5ccd6")
+        } else if widget.is(Flag::Editable) {
+            outline("#fff", "#6b7686")
+        } else if is_button {
+            outline("#dfe8f7", "#9db4d9")
+        } else if widget.takes_touch() && !widget.is_list() {
+            outline("none", "#c5ccd6")
+        } else if is_leaf && widget.class().contains("Image") {
+            outline("#eceff3", "none")
+        } else {
+            String::new()
         };
         if !style.is_empty() {
             let inset = if widget.parent().is_some() { unit } else { 0.0 };

@@ -151,10 +151,13 @@ fn pictures(replay: &Replay) -> Vec<Value> {
         } else if let Some(page) = page.filter(|page| page.rotation() == screen.rotation()) {
             picture = picture.with_backdrop(page);
         }
-        picture = replay.screenshot(number).into_iter().fold(picture, Picture::with_screenshot);
-        Value::from_safe_string(
-            step.bounds().into_iter().fold(picture, Picture::with_mark).to_svg(),
-        )
+        if let Some(screenshot) = replay.screenshot(number) {
+            picture = picture.with_screenshot(screenshot);
+        }
+        if let Some(bounds) = step.bounds() {
+            picture = picture.with_mark(bounds);
+        }
+        Value::from_safe_string(picture.to_svg())
     });
     steps.collect()
 }

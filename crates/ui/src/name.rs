@@ -99,15 +99,22 @@ impl<'a> Widget<'a> {
 
     pub(crate) fn kind(self) -> &'static str {
         let class = self.simple_class();
-        match () {
-            () if self.is(Flag::Editable) => "text field",
-            () if self.is(Flag::Checkable) => "option",
-            () if self.is_list() => "list",
-            () if self.is(Flag::Scrollable) => "page",
-            () if self.row() == Some(self) => "row",
-            () if class.contains("Button") => "button",
-            () if class.contains("Image") => "image",
-            () => "area",
+        if self.is(Flag::Editable) {
+            "text field"
+        } else if self.is(Flag::Checkable) {
+            "option"
+        } else if self.is_list() {
+            "list"
+        } else if self.is(Flag::Scrollable) {
+            "page"
+        } else if self.row() == Some(self) {
+            "row"
+        } else if class.contains("Button") {
+            "button"
+        } else if class.contains("Image") {
+            "image"
+        } else {
+            "area"
         }
     }
 }

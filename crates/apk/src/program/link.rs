@@ -135,11 +135,10 @@ impl Linker<'_> {
     fn add(&mut self, dex: Dex) -> Result<usize, Damage> {
         // Names overlap in no honest file, so reading them all takes a few times its length.
         let work = Budget::new(4096 + 8 * dex.len());
-        let file = self.read_tables(dex, &work).ok_or(match () {
-            () if self.memory.is_spent() => {
-                "the app has more classes and methods than fit in memory"
-            }
-            () => "its tables of names are damaged",
+        let file = self.read_tables(dex, &work).ok_or(if self.memory.is_spent() {
+            "the app has more classes and methods than fit in memory"
+        } else {
+            "its tables of names are damaged"
         })?;
         let mut damaged = 0;
         for definition in file.dex.classes(&work) {

@@ -121,12 +121,3 @@ fn a_folder_that_cannot_be_written_is_named_before_the_search() {
     // Not even root can write there.
     refused(&mut capped(Path::new("/"), "reenact demo --out /proc/reenact"), "/proc/reenact");
 }
-
-#[test]
-fn a_closed_pipe_ends_quietly() {
-    let (reader, writer) = std::io::pipe().unwrap();
-    drop(reader);
-    let mut command = std::process::Command::new(env!("CARGO_BIN_EXE_reenact"));
-    let ended = command.args(["completions", "bash"]).stdout(writer).output().unwrap();
-    assert_eq!((ended.status.code(), &ended.stderr[..]), (Some(0), &b""[..]));
-}

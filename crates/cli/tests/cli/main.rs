@@ -8,8 +8,10 @@ mod flows;
 mod gate;
 #[cfg(target_os = "linux")]
 mod jvm;
+#[cfg(target_os = "linux")]
 mod limits;
 mod oracle;
+mod pipes;
 mod profile;
 mod released;
 mod replay;

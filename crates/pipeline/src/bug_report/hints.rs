@@ -52,7 +52,9 @@ impl Reading {
                     hints = hints.with_value(text, widget(step), WRITTEN_VALUE)
                 }
                 Act::Device(action) => {
-                    hints = state(action).into_iter().fold(hints, Hints::with_condition)
+                    if let Some(condition) = state(action) {
+                        hints = hints.with_condition(condition);
+                    }
                 }
                 _ => {}
             }
@@ -64,7 +66,10 @@ impl Reading {
                 _ => Some((hint, LAST_STEP)),
             };
         }
-        self.ways.push(last.into_iter().fold(hints, |all, (it, sure)| all.with_trigger(it, sure)));
+        if let Some((hint, confidence)) = last {
+            hints = hints.with_trigger(hint, confidence);
+        }
+        self.ways.push(hints);
     }
 
     /// The reporter's phone may have ended the app's pages while it was away.
@@ -107,8 +112,13 @@ impl Reading {
             self.note(&crumb.to_string(), &hint);
             last = Some(hint);
         }
-        hints = page.into_iter().fold(hints, |all, it| all.with_page(it, LAST_CRUMB));
-        self.ways.push(last.into_iter().fold(hints, |all, it| all.with_trigger(it, LAST_CRUMB)));
+        if let Some(page) = page {
+            hints = hints.with_page(page, LAST_CRUMB);
+        }
+        if let Some(hint) = last {
+            hints = hints.with_trigger(hint, LAST_CRUMB);
+        }
+        self.ways.push(hints);
     }
 
     fn add_condition(&mut self, condition: Condition) {

@@ -28,11 +28,14 @@ pub(super) fn lift(capture: &Capture) -> Recorded {
     let last = last.filter(|it| Place::of(it, &capture.app) != Place::Outside);
     run.push(steps.last().cloned(), last.map(|it| passwords.hidden(it)).unwrap_or_default());
 
-    let script =
+    let mut script =
         Script::new(capture.app.package(), steps).with_events(&events::log(capture, &kept), ends);
-    let script = capture.app.launcher().into_iter().fold(script, Script::with_launcher);
-    let crash = reenact_crash::scan_log(&capture.log).into_iter().take(1);
-    let script = crash.map(|it| passwords.shown.hide_in(it)).fold(script, Script::with_crash);
+    if let Some(launcher) = capture.app.launcher() {
+        script = script.with_launcher(launcher);
+    }
+    if let Some(crash) = reenact_crash::scan_log(&capture.log).into_iter().next() {
+        script = script.with_crash(passwords.shown.hide_in(crash));
+    }
     Recorded { script, run, doubts, cut_short: None }
 }
 

@@ -42,6 +42,9 @@ impl Scenario {
             .and_then(|()| write::getevent(&mut log, recording.events(), Style::Hex))
             .expect("memory takes any write");
         let script = Script::new(package, steps).with_events(&String::from_utf8_lossy(&log), ends);
-        description.into_iter().try_fold(Self::new(script), Self::with_description)
+        match description {
+            Some(description) => Self::new(script).with_description(description),
+            None => Ok(Self::new(script)),
+        }
     }
 }

@@ -100,10 +100,12 @@ fn grep(call: &mut Call<'_>, arguments: &[&str]) -> Answer {
     if options.contains(|option| !"-qcvEF".contains(option)) {
         return Err(Failure::Unknown);
     }
-    let pattern = match () {
-        () if options.contains('F') => regex::escape(pattern),
-        () if options.contains('E') => (*pattern).to_owned(),
-        () => regex::escape(pattern).replace(r"\.", ".").replace(r"\*", "*").replace(r"\^", "^"),
+    let pattern = if options.contains('F') {
+        regex::escape(pattern)
+    } else if options.contains('E') {
+        (*pattern).to_owned()
+    } else {
+        regex::escape(pattern).replace(r"\.", ".").replace(r"\*", "*").replace(r"\^", "^")
     };
     let pattern = regex::Regex::new(&pattern).map_err(|_| Failure::Unknown)?;
     let input: Vec<u8> = std::iter::from_fn(|| call.read()).flatten().collect();

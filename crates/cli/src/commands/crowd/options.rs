@@ -220,7 +220,10 @@ impl Review {
         if let Some(gold) = &self.gold {
             grading = grading.with_gold(read_key(gold)?);
         }
-        Ok((batch, responses, self.min_gold.into_iter().fold(grading, Grading::with_min_gold)))
+        if let Some(share) = self.min_gold {
+            grading = grading.with_min_gold(share);
+        }
+        Ok((batch, responses, grading))
     }
 
     pub(super) fn inputs(&self) -> impl Iterator<Item = &PathBuf> {
@@ -260,11 +263,16 @@ pub(super) struct StoppingFlags {
 
 impl StoppingFlags {
     pub(super) fn stopping(&self) -> anyhow::Result<Stopping> {
-        let max_answers = self.max_answers.map(|most| most as usize);
-        let stopping =
-            self.confidence.into_iter().fold(Stopping::default(), Stopping::with_confidence);
-        let stopping = self.min_answers.into_iter().fold(stopping, Stopping::with_min_answers);
-        let stopping = max_answers.into_iter().fold(stopping, Stopping::with_max_answers);
+        let mut stopping = Stopping::default();
+        if let Some(confidence) = self.confidence {
+            stopping = stopping.with_confidence(confidence);
+        }
+        if let Some(least) = self.min_answers {
+            stopping = stopping.with_min_answers(least);
+        }
+        if let Some(most) = self.max_answers {
+            stopping = stopping.with_max_answers(most as usize);
+        }
         if self.min_answers > Some(stopping.max_answers()) {
             bail!("--min-answers is above --max-answers");
         }

@@ -57,10 +57,11 @@ impl Arguments {
         let mut tasks = if self.tests.is_empty() { Vec::new() } else { self.java_tasks(output)? };
         tasks.extend(self.invariants.tasks(output)?);
         let mut batch = Batch::new(tasks)?;
-        if let Some(test) = self.qualification()? {
-            batch = batch.with_qualification(
-                self.pass.into_iter().fold(test, Qualification::with_pass_mark),
-            )?;
+        if let Some(mut test) = self.qualification()? {
+            if let Some(points) = self.pass {
+                test = test.with_pass_mark(points);
+            }
+            batch = batch.with_qualification(test)?;
         }
         let stored = self.out.join("tasks.json");
         if !self.force && stored.exists() && read_batch(&stored).ok().as_ref() != Some(&batch) {

@@ -138,13 +138,14 @@ impl SearchFlags {
         if let Some(session) = confirmer {
             pipeline = pipeline.with_confirmation(session, self.replays);
         }
-        let pipeline = self.library.iter().try_fold(pipeline, Pipeline::with_library);
-        let mut pipeline = pipeline.map_err(|error| match error {
-            reenact::Error::Explore(_) => anyhow::Error::from(error).context(
-                "the library's graph cannot be used; without that file it is learned anew",
-            ),
-            error => error.into(),
-        })?;
+        if let Some(library) = &self.library {
+            pipeline = pipeline.with_library(library).map_err(|error| match error {
+                reenact::Error::Explore(_) => anyhow::Error::from(error).context(
+                    "the library's graph cannot be used; without that file it is learned anew",
+                ),
+                error => error.into(),
+            })?;
+        }
         if self.trace_methods == When::Auto {
             pipeline = pipeline.with_traces_where_useful();
         }

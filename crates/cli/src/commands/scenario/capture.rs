@@ -51,7 +51,10 @@ impl WordFlags {
     }
 
     pub(super) fn entitle(&self, scenario: Scenario) -> Scenario {
-        self.title.iter().fold(scenario, Scenario::with_title)
+        match &self.title {
+            Some(title) => scenario.with_title(title),
+            None => scenario,
+        }
     }
 }
 

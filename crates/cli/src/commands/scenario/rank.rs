@@ -64,9 +64,17 @@ impl ScorerFlags {
             self.frames.unwrap_or(5) >= self.shared.unwrap_or(1).max(1),
             "--frames is at least 1, and at least --shared"
         );
-        let paper = self.frames.into_iter().fold(Paper::new(), Paper::with_frames);
-        let paper = self.shared.into_iter().fold(paper, Paper::with_shared);
-        Ok(Box::new(self.threshold.into_iter().fold(paper, Paper::with_threshold)))
+        let mut paper = Paper::new();
+        if let Some(frames) = self.frames {
+            paper = paper.with_frames(frames);
+        }
+        if let Some(shared) = self.shared {
+            paper = paper.with_shared(shared);
+        }
+        if let Some(threshold) = self.threshold {
+            paper = paper.with_threshold(threshold);
+        }
+        Ok(Box::new(paper))
     }
 }
 

@@ -97,13 +97,12 @@ impl Flags {
         let session =
             || anyhow::Ok(equipment.session(self.open(options, output)?).with_set_up(Vec::new()));
         let scenario = loop {
-            let described = self.words.description()?;
-            let mismatch =
-                match described.into_iter().try_fold(plain.clone(), Scenario::with_description) {
-                    Ok(scenario) => break scenario,
-                    Err(mismatch) if !io::stdin().is_terminal() => return Err(mismatch.into()),
-                    Err(mismatch) => mismatch,
-                };
+            let Some(description) = self.words.description()? else { break plain };
+            let mismatch = match plain.clone().with_description(description) {
+                Ok(scenario) => break scenario,
+                Err(mismatch) if !io::stdin().is_terminal() => return Err(mismatch.into()),
+                Err(mismatch) => mismatch,
+            };
             output.note(&mismatch);
             match ask() {
                 Some('p') => {

@@ -81,7 +81,10 @@ impl Flags {
     }
 
     fn read(&self, path: &Path, output: &Output) -> anyhow::Result<Script> {
-        let script = self.launcher.iter().fold(input::script(path)?, Script::with_launcher);
+        let mut script = input::script(path)?;
+        if let Some(launcher) = &self.launcher {
+            script = script.with_launcher(launcher);
+        }
         if self.format() == Format::Monkey && script.launcher().is_none() {
             output.warn("the Monkey script does not start the app; --launcher names its activity");
         }
