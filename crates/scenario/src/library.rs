@@ -290,8 +290,10 @@ fn update(draft: &Path, target: &Path, keeps_words: bool) -> Result<(), Error> {
     let is_kept =
         |name: &&str| keeps_words && *name == Scenario::FILES[1] && target.join(name).exists();
     for name in Scenario::FILES.into_iter().filter(|name| !is_kept(name)) {
-        fs::rename(draft.join(name), target.join(name))
-            .map_err(|error| in_file(error, &target.join(name)))?;
+        // Unlike a bare rename, this waits for a reader on Windows.
+        reenact_files::write_with(target.join(name), |file| {
+            io::copy(&mut fs::File::open(draft.join(name))?, file).map(drop)
+        })?;
     }
     Ok(())
 }

@@ -4,7 +4,7 @@ use std::fs;
 
 use serde_json::json;
 
-use crate::support::{json, reenact, refused};
+use crate::support::{json, native, reenact, refused};
 
 const OBFUSCATED: &str = "java.lang.ArithmeticException: divide by zero\n\tat a.b.c(SourceFile:2)\n\tat android.view.View.performClick(View.java:9)\n";
 const MAPPING: &str = "org.example.BillActivity -> a.b:\n    1:3:void split():40:42 -> c\n";
@@ -58,7 +58,10 @@ fn triage_joins_copies_and_names_what_it_cannot_read() {
         fs::write(folder.path().join("in").join(name), text).unwrap();
     }
     let triage = json(reenact(folder.path()).args(["triage", "in"]), 0);
-    assert_eq!(triage["buckets"][0]["files"], json!(["in/b", "in/c", "in/d"]));
-    assert_eq!(triage["buckets"][1]["files"], json!(["in/a"]));
-    assert_eq!(triage["unreadable"], json!([{"file": "in/e", "reason": "the input is empty"}]));
+    assert_eq!(triage["buckets"][0]["files"], json!(["in/b", "in/c", "in/d"].map(native)));
+    assert_eq!(triage["buckets"][1]["files"], json!([native("in/a")]));
+    assert_eq!(
+        triage["unreadable"],
+        json!([{"file": native("in/e"), "reason": "the input is empty"}])
+    );
 }

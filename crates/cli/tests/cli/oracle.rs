@@ -5,7 +5,7 @@ use std::path::Path;
 
 use reenact::ui::Run;
 
-use crate::support::{json, reenact, refused, shared};
+use crate::support::{json, native, reenact, refused, shared};
 
 /// A run as another tool would write it: type a price, and see it doubled, or not.
 fn write_run(folder: &Path, price: u32, total: u32) {
@@ -87,9 +87,9 @@ fn bad_input_is_refused_by_name_and_nothing_is_lost() {
     let oracle = fs::read(here.join("oracle.json")).unwrap();
     let learn = || run(here, "learn good --out oracle.json");
     fs::write(here.join("good/7/1.xml"), "<hierarchy><node").unwrap();
-    refused(&mut learn(), "good/7/1.xml");
+    refused(&mut learn(), &native("good/7/1.xml"));
     fs::remove_file(here.join("good/7/1.xml")).unwrap();
-    refused(&mut learn(), "good/7/1.xml");
+    refused(&mut learn(), &native("good/7/1.xml"));
     fs::write(here.join("good/7/run.jsonl"), r#"{"screen": "../8/0.xml"}"#).unwrap();
     refused(&mut learn(), "outside the run's folder");
     assert_eq!(fs::read(here.join("oracle.json")).unwrap(), oracle);

@@ -204,7 +204,7 @@ fn ctrl_c_keeps_what_was_found() {
     use std::process::{Command, Stdio};
 
     let folder = tempdir().unwrap();
-    let mut child = Command::new(env!("CARGO_BIN_EXE_reenact"))
+    let mut child = crate::support::binary()
         .args([
             "demo",
             "--crash",

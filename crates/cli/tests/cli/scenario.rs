@@ -10,7 +10,7 @@ use reenact::sim::phone::{Fault, Phone};
 use reenact::ui::{Action, Step};
 use serde_json::{Value, json};
 
-use crate::support::{json, reenact, refused, shared};
+use crate::support::{binary, json, reenact, refused, shared};
 use crate::touch::phone::{on_phone, phone};
 
 const TOLD: &str =
@@ -150,7 +150,7 @@ fn a_kill_among_the_writes_leaves_only_whole_scenarios() {
     let folder = folder();
     let stored =
         || fs::read_dir(folder.path().join("library/scenarios")).map_or(0, Iterator::count);
-    let mut command = std::process::Command::new(env!("CARGO_BIN_EXE_reenact"));
+    let mut command = binary();
     command.current_dir(folder.path()).args([
         "scenario",
         "explore",

@@ -1,13 +1,20 @@
 //! Running the binary and reading what it says.
 
 use std::path::{Path, PathBuf};
+use std::process;
 
 use assert_cmd::Command;
+use assert_cmd::cargo::CommandCargoExt;
 use serde_json::Value;
 
-/// The binary, started in `folder`, and through Cargo's runner if it is for another processor.
+/// The binary, through Cargo's runner if it is for another processor.
+pub(crate) fn binary() -> process::Command {
+    process::Command::cargo_bin("reenact").unwrap()
+}
+
+/// The binary, started in `folder`.
 pub(crate) fn reenact(folder: &Path) -> Command {
-    let mut command = Command::cargo_bin("reenact").unwrap();
+    let mut command = Command::from(binary());
     command.current_dir(folder);
     command
 }
@@ -32,6 +39,11 @@ pub(crate) fn refused(command: &mut Command, cause: &str) {
     let run = command.assert().code(2);
     let message = String::from_utf8_lossy(&run.get_output().stderr);
     assert!(message.contains(cause), "{cause:?} is not in {message:?}");
+}
+
+/// The path as this system writes it.
+pub(crate) fn native(path: &str) -> String {
+    path.replace('/', std::path::MAIN_SEPARATOR_STR)
 }
 
 /// A path in the `shared` folder beside the checkout. Only ignored tests may ask for one.

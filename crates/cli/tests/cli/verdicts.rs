@@ -79,7 +79,7 @@ fn an_interruption_never_exits_0() {
             call.run_built_in(&words)
         });
         let (_phone, port) = plugged_in(phone);
-        let mut command = Command::new(env!("CARGO_BIN_EXE_reenact"));
+        let mut command = crate::support::binary();
         command.current_dir(&folder).args(on_phone(words)).stdout(Stdio::null());
         let mut child =
             command.env("ADB_SERVER_SOCKET", format!("tcp:127.0.0.1:{port}")).spawn().unwrap();

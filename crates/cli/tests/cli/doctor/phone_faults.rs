@@ -11,7 +11,7 @@ use reenact::sim::phone::{Fault, Phone, RealAdb};
 use serde_json::Value;
 
 use super::{plugged_in, with_adb};
-use crate::support::{json, reenact};
+use crate::support::{binary, json, reenact};
 
 /// Gives what it printed on standard output.
 #[track_caller]
@@ -84,7 +84,7 @@ fn a_second_run_is_refused_and_a_killed_one_is_cleaned_up_by_the_next() {
     });
     let (phone, port) = plugged_in(stuck);
     let before = phone.settings();
-    let mut first = std::process::Command::new(env!("CARGO_BIN_EXE_reenact"));
+    let mut first = binary();
     first.current_dir(folder.path()).args(["demo", "--device=adb:standin", "--device-timeout=600"]);
     first.env("ADB_SERVER_SOCKET", format!("tcp:127.0.0.1:{port}"));
     let mut first =

@@ -10,7 +10,7 @@ use reenact::sim::demo::{self, Demo};
 use reenact::sim::phone::{Phone, Running};
 use reenact::ui::{Action, Selector, Step};
 
-use crate::support::{json, reenact, refused};
+use crate::support::{json, native, reenact, refused};
 
 /// Someone taps "History" as soon as they are listened to. Only `input` commands get in.
 pub(crate) fn phone() -> Phone {
@@ -53,8 +53,8 @@ fn a_recording_is_saved_beside_an_earlier_one_and_played() {
     let record = ["record", "--package", demo::PACKAGE, "--timeout", "1s", "--out", "out"];
     let first = json(&mut run(&record), 0);
     assert_eq!(first["steps"][0]["description"], "Tap “History”");
-    assert_eq!(first["script"], "out/script.json");
-    assert_eq!(json(&mut run(&record), 0)["script"], "out/2/script.json");
+    assert_eq!(first["script"], native("out/script.json"));
+    assert_eq!(json(&mut run(&record), 0)["script"], native("out/2/script.json"));
     assert_eq!(json(&mut run(&["gestures", "out/script.json"]), 0)["contacts"], 1);
 
     let played = run(&["play", "out/script.json"]).assert().success();
