@@ -9,14 +9,12 @@ use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
 
-use self::split::Sorter;
+use self::split::{MOST_CANDIDATES, Sorter};
 use crate::identity::Marks;
 use crate::{Crash, Error, Exception, Mapping, identity};
 
 /// How many files are read at once. Only a few crashes of each bug outlive their batch.
 const BATCH: usize = 512;
-/// How many bugs of one signature, or of one start, a report is compared with.
-const MOST_CANDIDATES: usize = 64;
 
 /// Reports grouped by bug. Each file counts once, under its first crash.
 ///

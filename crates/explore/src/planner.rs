@@ -10,6 +10,7 @@
 
 mod choice;
 mod conditions;
+mod device;
 mod events;
 mod forms;
 mod learn;
@@ -27,13 +28,10 @@ mod worth;
 
 use rustc_hash::FxHashMap;
 
-use self::conditions::Conditions;
-use self::forms::Typed;
+use self::device::DeviceState;
 use self::notes::Notes;
-use self::plan::Plan;
 use self::survey::Surveyor;
 pub use self::weights::Weights;
-use crate::graph::ScreenId;
 use crate::scorers::{Conventions, HandlerWords, PageWords, TriggerKind};
 use crate::{AppGraph, Choice, Goal, Scorer, Strategy, Transition, Turn};
 
@@ -50,21 +48,6 @@ pub struct Planner {
     surveyor: Surveyor,
     notes: Notes,
     devices: FxHashMap<usize, DeviceState>,
-}
-
-/// What holds on one device since its last clean start.
-#[derive(Default)]
-struct DeviceState {
-    /// The way here, with loops taken out. The last is the current screen.
-    trail: Vec<ScreenId>,
-    conditions: Conditions,
-    typed: Typed,
-    /// When a switch was last flipped or a form sent, as a count of [`Notes::steps`].
-    changed_at: u32,
-    /// The last step sent a hinted value from a dialog.
-    has_sent_value: bool,
-    progress: waypoints::Progress,
-    plan: Option<Plan>,
 }
 
 impl Planner {
@@ -124,7 +107,7 @@ impl Strategy for Planner {
         device.arrive(&self.notes, turn.here, turn.snapshot);
         // A plan that cannot go on is a setback for its target, so this loop ends.
         let choice = loop {
-            if let Some(choice) = plan::follow(&mut device, &mut self.notes, turn) {
+            if let Some(choice) = device.follow_plan(&mut self.notes, turn) {
                 break choice;
             }
             device.plan = self.best_plan(turn, &device);

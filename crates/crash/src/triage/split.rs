@@ -2,9 +2,11 @@
 
 use std::collections::HashMap;
 
-use super::MOST_CANDIDATES;
 use crate::Crash;
 use crate::identity::{self, Marks};
+
+/// How many bugs of one signature, or of one start, a report is compared with.
+pub(super) const MOST_CANDIDATES: usize = 64;
 
 /// How many unlike reports of a bug are kept to compare the next one with. One is too few: a
 /// report without a message is the same as two that are not the same as each other.

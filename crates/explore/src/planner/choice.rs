@@ -2,12 +2,13 @@
 
 use reenact_crash::Condition;
 
+use super::Planner;
 use super::conditions::{self, Conditions, HINT_MISLEADS};
+use super::device::DeviceState;
 use super::notes::{Context, Target};
 use super::plan::Plan;
 use super::routes::{Routes, Way};
 use super::worth::{Belief, History, Scale};
-use super::{DeviceState, Planner};
 use crate::snapshot::ActionId;
 use crate::{Goal, Turn};
 

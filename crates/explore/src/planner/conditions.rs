@@ -4,7 +4,7 @@ use reenact_crash::Condition;
 use reenact_device::Capability;
 use reenact_ui::{Action, Orientation};
 
-use super::Weights;
+use super::weights::Weights;
 use crate::Goal;
 
 /// The odds that a hinted condition or value is not needed after all.

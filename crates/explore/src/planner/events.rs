@@ -4,7 +4,7 @@ use reenact_crash::Condition;
 use reenact_device::Input;
 use reenact_ui::{Action, Direction, Flag, Key, Orientation, PageType, Screen, Step, Widget};
 
-use super::Weights;
+use super::weights::Weights;
 use crate::Goal;
 use crate::goal::simple_name;
 use crate::hints::Subject;

@@ -4,7 +4,7 @@ use reenact_crash::Trigger;
 use reenact_ui::{Action, Widget};
 use rustc_hash::FxHashMap;
 
-use super::Weights;
+use super::weights::Weights;
 use crate::Goal;
 use crate::graph::ScreenId;
 use crate::hints::{Subject, Value};

@@ -3,9 +3,10 @@
 use reenact_ui::{Action, Key};
 
 use super::conditions::Conditions;
+use super::device::DeviceState;
 use super::notes::{Context, Kind, Notes, Target};
 use super::trail::learn_back;
-use super::{DeviceState, Weights};
+use super::weights::Weights;
 use crate::graph::ScreenId;
 use crate::snapshot::ActionIds;
 use crate::{AppGraph, Effect, Transition};

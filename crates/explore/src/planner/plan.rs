@@ -4,9 +4,8 @@ use std::collections::VecDeque;
 
 use reenact_ui::{Action, Key, Step};
 
-use super::DeviceState;
 use super::conditions::Conditions;
-use super::forms::Filling;
+use super::forms::{Filling, Typed};
 use super::notes::{Hop, Notes, Target};
 use crate::graph::ScreenId;
 use crate::snapshot::ActionId;
@@ -85,12 +84,17 @@ impl Plan {
     }
 
     /// `None` where the screen does not allow the next step.
-    fn next(&mut self, device: &DeviceState, notes: &Notes, turn: &Turn<'_>) -> Option<Choice> {
+    pub(super) fn next(
+        &mut self,
+        conditions: Conditions,
+        typed: &Typed,
+        notes: &Notes,
+        turn: &Turn<'_>,
+    ) -> Option<Choice> {
         loop {
             match self.legs.pop_front()? {
                 Leg::Prepare => {
-                    if let Some(action) =
-                        device.conditions.switches(self.target.context.conditions).next()
+                    if let Some(action) = conditions.switches(self.target.context.conditions).next()
                     {
                         self.legs.push_front(Leg::Prepare);
                         return (!notes.refused.contains(&action))
@@ -100,7 +104,7 @@ impl Plan {
                 Leg::Fill(filling) => {
                     // A field that typing has pushed off the screen is left as it is.
                     let mut missing: Filling =
-                        device.typed.missing(&filling).into_iter().cloned().collect();
+                        typed.missing(&filling).into_iter().cloned().collect();
                     missing.retain(|(field, _)| turn.snapshot.position(*field).is_some());
                     let Some(((field, typing), rest)) = missing.split_first() else { continue };
                     let offer = &turn.offers()[turn.snapshot.position(*field)?];
@@ -120,42 +124,28 @@ impl Plan {
                     return match hop {
                         Hop::Restart => Some(Choice::Restart),
                         Hop::Back => Some(Choice::Act(Step::new(Action::Key { key: Key::BACK }))),
-                        Hop::Action(action) => step(action, device, notes, turn).map(Choice::Act),
+                        Hop::Action(action) => {
+                            step(action, conditions, notes, turn).map(Choice::Act)
+                        }
                     };
                 }
-                Leg::Try => return step(self.target.action, device, notes, turn).map(Choice::Act),
+                Leg::Try => {
+                    return step(self.target.action, conditions, notes, turn).map(Choice::Act);
+                }
             }
         }
     }
 }
 
-/// The next step of the device's plan. A plan that has gone wrong is dropped, with a setback.
-pub(super) fn follow(
-    device: &mut DeviceState,
-    notes: &mut Notes,
-    turn: &Turn<'_>,
-) -> Option<Choice> {
-    let mut plan = device.plan.take().filter(|plan| !plan.is_done())?;
-    let is_on_course = plan.check_hop(Some(turn.here), notes);
-    let choice = if is_on_course { plan.next(device, notes, turn) } else { None };
-    if choice.is_some() {
-        device.plan = Some(plan);
-    } else {
-        plan.check_hop(None, notes);
-        notes.note_setback(plan.target);
-    }
-    choice
-}
-
 /// The step for an action, if the current screen has it.
-fn step(action: ActionId, device: &DeviceState, notes: &Notes, turn: &Turn<'_>) -> Option<Step> {
+fn step(action: ActionId, conditions: Conditions, notes: &Notes, turn: &Turn<'_>) -> Option<Step> {
     let candidate = notes.screen(turn.here).candidate(action)?;
     let Some(event) = &candidate.event else {
         return Some(take_up(turn, turn.snapshot.position(action)?));
     };
     Some(match event.action() {
-        Action::Rotate { .. } => Step::new(device.conditions.flip(Conditions::LANDSCAPE)),
-        Action::DarkMode { .. } => Step::new(device.conditions.flip(Conditions::DARK)),
+        Action::Rotate { .. } => Step::new(conditions.flip(Conditions::LANDSCAPE)),
+        Action::DarkMode { .. } => Step::new(conditions.flip(Conditions::DARK)),
         _ => (**event).clone(),
     })
 }

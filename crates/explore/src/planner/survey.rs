@@ -5,7 +5,8 @@ use reenact_ui::{Action, Flag, Key, PageType, Screen, Widget};
 
 use super::links::Links;
 use super::notes::{Candidate, Kind, Notes, ScreenNotes, Tries};
-use super::{Weights, events, waypoints};
+use super::weights::Weights;
+use super::{events, waypoints};
 use crate::guard::Guard;
 use crate::hints::Subject;
 use crate::role::Role;

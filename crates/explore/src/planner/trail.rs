@@ -1,25 +1,7 @@
-//! The way that a device came, and where Back leads from its end.
+//! Where Back leads from the end of the way that a device came.
 
-use super::DeviceState;
-use super::forms::Typed;
 use super::notes::Notes;
 use crate::graph::ScreenId;
-use crate::snapshot::Snapshot;
-
-impl DeviceState {
-    pub(super) fn arrive(&mut self, notes: &Notes, screen: ScreenId, snapshot: &Snapshot) {
-        match self.trail.iter().position(|&earlier| earlier == screen) {
-            Some(place) => self.trail.truncate(place + 1),
-            None => self.trail.push(screen),
-        }
-        let here = notes.screen(screen);
-        let has_left =
-            self.typed.screen.is_some_and(|it| notes.screen(it).activity != here.activity);
-        if has_left || self.typed.is_gone_from(snapshot, here.is_transient) {
-            self.typed = Typed::default();
-        }
-    }
-}
 
 /// The place in `trail` that Back should return to from its end.
 pub(super) fn predict_back(notes: &Notes, trail: &[ScreenId]) -> Option<usize> {

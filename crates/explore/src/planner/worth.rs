@@ -1,10 +1,10 @@
 //! What trying an action is worth now.
 
-use super::Weights;
 use super::conditions::Conditions;
 use super::forms::Proposal;
 use super::notes::{ActionNotes, Candidate, Context, FamilyNotes, Kind, Notes, ScreenNotes};
 use super::waypoints::Progress;
+use super::weights::Weights;
 use crate::snapshot::hash;
 
 /// An action is tried this often on one screen, since a crash may come only now and then.
