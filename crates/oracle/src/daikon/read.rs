@@ -55,8 +55,13 @@ impl Reader {
 
     /// Adds a `.decls` or `.dtrace` file. A point must be declared before its samples.
     pub fn read(&mut self, mut file: impl Read) -> Result<(), Error> {
+        self.read_file(&mut file)
+    }
+
+    /// Not generic, so that the parser is compiled once, and with this crate's optimisation.
+    fn read_file(&mut self, file: &mut dyn Read) -> Result<(), Error> {
         let mut magic = Vec::new();
-        file.by_ref().take(2).read_to_end(&mut magic).map_err(reenact_files::Error::from)?;
+        file.take(2).read_to_end(&mut magic).map_err(reenact_files::Error::from)?;
         let mut file = magic.as_slice().chain(file);
         let text: &mut dyn Read =
             if magic == GZIP { &mut MultiGzDecoder::new(file) } else { &mut file };
