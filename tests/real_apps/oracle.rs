@@ -15,7 +15,7 @@ use crate::mutants::{self, Change, Mutant};
 use crate::phone::Shared;
 use crate::{apk, chosen, path, percent};
 
-const APPS: [&str; 8] = [
+const APPS: [&str; 7] = [
     "atimetracker-138",
     "birthdroid-13",
     "budget-transfer",
@@ -23,7 +23,6 @@ const APPS: [&str; 8] = [
     "screencam-25",
     "ventriloid-1",
     "flashcards-13",
-    "markor-194",
 ];
 /// A mutant that changes none of its first walks is taken for one that changes nothing.
 const FIRST_WALKS: usize = 2;

@@ -43,11 +43,10 @@ impl<'a> WindowFinder<'a> {
     #[inline(always)]
     pub(super) fn find(
         &mut self,
-        rows: impl Iterator<Item = &'a [u32]>,
+        rows: impl ExactSizeIterator<Item = &'a [u32]>,
         floor: f64,
     ) -> Option<Match> {
-        self.all_rows.clear();
-        self.all_rows.extend(rows.filter(|positions| !positions.is_empty()));
+        keep(&mut self.all_rows, rows, |row| !row.is_empty());
         self.rows.clone_from(&self.all_rows);
 
         let (length, mut end) = self.longest();
@@ -55,13 +54,10 @@ impl<'a> WindowFinder<'a> {
         let mut limit = if floor > 0.0 { (length as f64 / floor + 1.0) as u32 } else { NEVER };
         let spare = self.rows.len() - length;
         let positions: usize = self.rows.iter().map(|row| row.len()).sum();
-        self.rare_rows.clear();
-        if positions >= 8 * self.rows.len() {
-            let is_rare = |row: &&&[u32]| row.len() * self.rows.len() * 4 <= positions * 3;
-            self.rare_rows.extend(self.rows.iter().filter(is_rare));
-        }
-        self.early_rows.clear();
-        self.early_rows.extend(self.rare_rows.iter().filter(|row| row[0] < end));
+        let count = self.rows.len();
+        let most = if positions >= 8 * count { positions * 3 / 4 } else { 0 };
+        keep(&mut self.rare_rows, self.rows.iter().copied(), |row| row.len() * count <= most);
+        keep(&mut self.early_rows, self.rare_rows.iter().copied(), |row| row[0] < end);
         let early_spare = spare - (self.rare_rows.len() - self.early_rows.len());
         let late_ends = self.rare_rows.iter().map(|row| row[0] + 1).filter(|&late| late > end);
         let late_end = late_ends.min().unwrap_or(0);
@@ -145,6 +141,22 @@ impl<'a> WindowFinder<'a> {
         }
         self.scan.best()
     }
+}
+
+/// A filter with no branch, since which rows pass cannot be predicted.
+#[inline(always)]
+fn keep<'a>(
+    kept: &mut Vec<&'a [u32]>,
+    rows: impl ExactSizeIterator<Item = &'a [u32]>,
+    is_wanted: impl Fn(&[u32]) -> bool,
+) {
+    kept.resize(rows.len(), &[]);
+    let mut count = 0;
+    for row in rows {
+        kept[count] = row;
+        count += usize::from(is_wanted(row));
+    }
+    kept.truncate(count);
 }
 
 /// How early a subsequence that leaves out `spare` rows can end, among the calls from `from` on.
