@@ -39,14 +39,15 @@ impl Session {
     /// The app's own calls, retraced, since the traced restart or the last call of this.
     pub fn take_calls(&mut self) -> Result<Profile, Error> {
         let package = self.device().app().package().to_owned();
-        let mut reader = Reader::new().with_filter(|method| is_app_class(method.class(), &package));
+        let reader = Reader::new().with_filter(|method| is_app_class(method.class(), &package));
         #[cfg(feature = "mapping")]
-        if let Some(mapping) = self.mapping.clone() {
-            reader = reader.with_retrace(move |method, signature| {
+        let reader = match self.mapping.clone() {
+            Some(mapping) => reader.with_retrace(move |method, signature| {
                 let (class, name) = mapping.method(method.class(), method.name(), signature)?;
                 Some(Method::new(&class, &name))
-            });
-        }
+            }),
+            None => reader,
+        };
         // A launch can make a trace of gigabytes, of which little is the app's.
         let (mut source, sink) = io::pipe().map_err(reenact_files::Error::from)?;
         let (taken, read) = std::thread::scope(|scope| {
