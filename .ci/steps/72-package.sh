@@ -18,7 +18,8 @@ patches=()
 for archive in "$target"/package/reenact-*"$version".crate; do
   tar -xf "$archive" -C "$scratch"
   name=$(basename "$archive" "-$version.crate")
-  test -s "$scratch/$name-$version/LICENSE-MIT" -a -s "$scratch/$name-$version/README.md"
+  readme=$(awk -F'"' '/^readme = / { print $2 }' "$scratch/$name-$version/Cargo.toml")
+  test -s "$scratch/$name-$version/LICENSE-MIT" -a -s "$scratch/$name-$version/$readme"
   [[ $name == reenact-cli ]] || patches+=(--config "patch.crates-io.$name.path='$scratch/$name-$version'")
 done
 install --path "$scratch/reenact-cli-$version" "${patches[@]}"
